@@ -1,0 +1,67 @@
+package dev.sluice.core.call;
+
+import dev.sluice.core.Ids;
+import dev.sluice.core.Labelled;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.ToolSpec;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who makes a call, and how far they reach.
+ *
+ * @param name what the activity log calls them, such as {@code shell} or {@code mcp:codex}
+ * @param session tells one MCP server or token from another; it reaches the workspaces it creates
+ * @param workspaces workspace ids. The first is the default, and only the operator reaches others.
+ * @param tools the only tools they may call, or null for all that their role allows
+ */
+public record Caller(
+    Role role, String name, String session, List<String> workspaces, @Nullable Set<String> tools) {
+  public enum Role implements Labelled {
+    /** The operator, typing: the only one who can approve or override. */
+    OPERATOR_AT_TERMINAL,
+    OPERATOR,
+    AGENT,
+    /** The bearer of a capability token, who shares nothing with other callers. */
+    TOKEN
+  }
+
+  public static Caller operator(String name, boolean atTerminal, String workspace) {
+    return new Caller(
+        atTerminal ? Role.OPERATOR_AT_TERMINAL : Role.OPERATOR,
+        name,
+        "operator",
+        List.of(workspace),
+        null);
+  }
+
+  public static Caller agent(String name, List<String> workspaces) {
+    return new Caller(Role.AGENT, name, Ids.next(), workspaces, null);
+  }
+
+  public boolean isOperator() {
+    return role == Role.OPERATOR || role == Role.OPERATOR_AT_TERMINAL;
+  }
+
+  /** Whose confirmations, results and runs these are. Callers on this machine share theirs. */
+  public String principal() {
+    return role == Role.TOKEN ? session : "local";
+  }
+
+  public boolean reaches(Workspace workspace) {
+    return isOperator()
+        || workspaces.contains(workspace.id())
+        || session.equals(workspace.createdBy());
+  }
+
+  public boolean mayCall(ToolSpec tool) {
+    return (isOperator() || tool.audience() != Audience.OPERATOR)
+        && (tools == null || tools.contains(tool.name()));
+  }
+
+  public Caller named(String newName) {
+    return new Caller(role, newName, session, workspaces, tools);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.sluice.core.call;
+
+/** What a front end knows about the caller's agreement. No argument can set it. */
+public sealed interface Consent {
+  Consent NONE = new None();
+  Consent YES = new Yes();
+
+  /** Only a {@code confirmation_text} argument can confirm. */
+  record None() implements Consent {}
+
+  /** Every confirmation is answered in advance. It neither approves nor lifts a denial. */
+  record Yes() implements Consent {}
+
+  /** The operator asks to run one denied call, which then needs confirmation. */
+  record Overriding(String reason) implements Consent {}
+}

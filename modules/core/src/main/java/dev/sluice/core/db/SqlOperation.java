@@ -1,0 +1,36 @@
+package dev.sluice.core.db;
+
+import dev.sluice.core.plan.Operation;
+import dev.sluice.core.saved.Saved;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Work on one saved database connection. */
+public sealed interface SqlOperation<R> extends Operation<R> {
+  Saved<DbConnection> connection();
+
+  @Override
+  default String target() {
+    return connection().name();
+  }
+
+  /** One statement in the engine's read-only mode, giving a page of its rows. */
+  record Query(Saved<DbConnection> connection, Sql sql, long offset, int limit)
+      implements SqlOperation<Rows> {}
+
+  /** Statements in one transaction. If they touch other than {@code expectedRows}, none holds. */
+  record Execute(Saved<DbConnection> connection, List<Sql> statements, @Nullable Long expectedRows)
+      implements SqlOperation<Executed> {}
+
+  /** The tables and views that the caller may see: the named ones, or all if none is named. */
+  record ReadCatalog(Saved<DbConnection> connection, List<String> tables)
+      implements SqlOperation<List<Table>> {}
+
+  /**
+   * What a transaction did.
+   *
+   * @param affected a count for each statement
+   * @param returned the rows of the last statement that returned any
+   */
+  record Executed(List<Long> affected, @Nullable Rows returned) {}
+}

@@ -1,0 +1,84 @@
+package dev.sluice.core.plan;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.saved.Edit;
+import dev.sluice.core.saved.Kind;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Shelf;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.core.tool.ToolCatalog;
+import java.util.List;
+import java.util.Optional;
+
+/** A read-only view of one workspace, as one caller sees it. Saved items are addressed by type. */
+public interface Scope {
+  Caller caller();
+
+  Workspace workspace();
+
+  /** The workspaces that the caller reaches, by name. */
+  List<Workspace> workspaces();
+
+  /** The view of another workspace that the caller reaches. */
+  Scope in(String workspaceName);
+
+  ToolCatalog tools();
+
+  <T> Optional<Saved<T>> find(Class<T> type, String name);
+
+  /** Every item of a type, by name. */
+  <T> List<Saved<T>> list(Class<T> type);
+
+  /** Refuses anyone but the operator; {@code what} completes "Only the operator can …". */
+  void requireOperator(String what);
+
+  default <T> Saved<T> get(Class<T> type, String name) {
+    return find(type, name)
+        .orElseThrow(
+            () -> {
+              List<String> names = list(type).stream().map(Saved::name).toList();
+              var missing =
+                  SluiceException.unknown(ErrorCode.NOT_FOUND, Kind.of(type).label(), name, names);
+              return names.isEmpty()
+                  ? missing.hint("Workspace '" + workspace().name() + "' has none yet.")
+                  : missing;
+            });
+  }
+
+  /** An edit that adds an item whose name must be free. */
+  default Edit create(String name, Record value) {
+    requireFree(value.getClass(), name);
+    return new Edit.Put(shelf(value.getClass()), name, value, null);
+  }
+
+  /** An edit that adds an item or replaces the one of that name. */
+  default Edit put(String name, Record value) {
+    return new Edit.Put(
+        shelf(value.getClass()), name, value, find(value.getClass(), name).orElse(null));
+  }
+
+  /** An edit that replaces an item and gives it a name, the same or a free one. */
+  default <T extends Record> Edit replace(Saved<T> previous, String name, T value) {
+    if (!name.equals(previous.name())) {
+      requireFree(value.getClass(), name);
+    }
+    return new Edit.Put(shelf(value.getClass()), name, value, previous);
+  }
+
+  default Edit remove(Saved<?> item) {
+    return new Edit.Remove(shelf(item.value().getClass()), item);
+  }
+
+  private Shelf shelf(Class<?> type) {
+    return Shelf.of(type, workspace().id());
+  }
+
+  private void requireFree(Class<?> type, String name) {
+    if (find(type, name).isPresent()) {
+      throw SluiceException.conflict(
+          "The " + Kind.of(type).label() + " '" + name + "' already exists.");
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.sluice.core.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads of Sluice's own records. */
+public sealed interface SystemOperation<R> extends Operation<R> {
+  @Override
+  default @Nullable String target() {
+    return null;
+  }
+
+  /**
+   * The newest calls that the caller may see in this workspace.
+   *
+   * @param tools only calls of these tools, unless it is empty
+   * @param target only calls that touched this target
+   * @param before only records numbered below this
+   */
+  record ListActivity(
+      int limit,
+      List<String> tools,
+      @Nullable String target,
+      boolean failuresOnly,
+      boolean everyWorkspace,
+      long before)
+      implements SystemOperation<List<ObjectNode>> {}
+
+  record VerifyActivity() implements SystemOperation<ObjectNode> {}
+
+  record Health() implements SystemOperation<ObjectNode> {}
+
+  record ReadResult(String result, long offset) implements SystemOperation<ObjectNode> {}
+}

@@ -1,0 +1,12 @@
+package dev.sluice.core.saved;
+
+import static java.util.Objects.requireNonNull;
+
+/** Looks up how a type is stored. */
+public final class Kind {
+  private Kind() {}
+
+  public static Stored of(Class<?> type) {
+    return requireNonNull(type.getAnnotation(Stored.class), () -> type + " has no @Stored");
+  }
+}

@@ -1,0 +1,51 @@
+package dev.sluice.core.saved;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.sluice.core.Labelled;
+import dev.sluice.core.SluiceException;
+
+/**
+ * A reference to a secret. Any saved item may hold one: the store encrypts it, and masking learns
+ * of it. Only the gateway can turn it back into text.
+ */
+public record Secret(@JsonProperty(Secret.FIELD) Source source, String value) {
+  /** The JSON field that marks an object as a secret. */
+  public static final String FIELD = "$secret";
+
+  /** What stands in for a secret in anything that Sluice shows. */
+  public static final String MASK = "[sluice:masked]";
+
+  public enum Source implements Labelled {
+    /** Just given by a caller, and not stored yet. */
+    PLAIN,
+    SEALED,
+    /** The value names an environment variable of the process that uses it. */
+    ENVIRONMENT
+  }
+
+  public static Secret of(String text) {
+    if (text.contains(MASK)) {
+      throw SluiceException.badParams("That is Sluice's mask, not a secret.")
+          .hint("Give the real value, or leave the argument out to keep the stored one.");
+    }
+    return new Secret(Source.PLAIN, text);
+  }
+
+  public static Secret fromEnvironment(String variable) {
+    if (!variable.matches("[A-Za-z_]\\w*")) {
+      throw SluiceException.badParams(
+          "Give the name of an environment variable, such as SHOP_PASSWORD, not its value.");
+    }
+    return new Secret(Source.ENVIRONMENT, variable);
+  }
+
+  /** Where it is kept, in words that reveal nothing. */
+  public String describe() {
+    return source == Source.ENVIRONMENT ? "$" + value : "stored";
+  }
+
+  @Override
+  public String toString() {
+    return MASK;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.sluice.core.saved;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Marks a record that the store keeps as JSON. Its id and components are a stored format. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface Stored {
+  /** What the store files it under. */
+  String id();
+
+  /** What messages call it. */
+  String label();
+
+  /** Whether it belongs to the home, not to one workspace. */
+  boolean global() default false;
+}

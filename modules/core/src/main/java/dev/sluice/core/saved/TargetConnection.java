@@ -1,0 +1,30 @@
+package dev.sluice.core.saved;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.db.DbConnection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A saved way to reach a target. Saving one is always a write. */
+public sealed interface TargetConnection permits DbConnection {
+  List<Class<? extends TargetConnection>> TYPES = List.of(DbConnection.class);
+
+  /** The area whose tools use it. */
+  String area();
+
+  /** Its kind and address, with no secret. */
+  ObjectNode describe();
+
+  /** Where it leads, or null for a local file. */
+  @Nullable Endpoint endpoint();
+
+  /** Whether the operator has narrowed it, so that a second way to its target would widen reach. */
+  boolean restricted();
+
+  /**
+   * A server, or one part of it.
+   *
+   * @param part a database that is walled off from the server's others, or empty for all of it
+   */
+  record Endpoint(String host, int port, String part) {}
+}

@@ -1,0 +1,65 @@
+package dev.sluice.core.text;
+
+import static java.util.Comparator.comparingInt;
+
+import dev.sluice.core.SluiceException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Checks, respells and suggests the names that users type. */
+public final class Names {
+  private static final int MAX_LENGTH = 100;
+  private static final Pattern PLAIN =
+      Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_. -]*(?<! )");
+
+  private Names() {}
+
+  /** Returns a name that is safe in a prompt or a path, or says why it is not. */
+  public static String checked(String what, String name) {
+    if (name.length() > MAX_LENGTH || !PLAIN.matcher(name).matches()) {
+      throw SluiceException.badParams("'" + abbreviate(name) + "' cannot name " + what + ".")
+          .hint(
+              "Use up to "
+                  + MAX_LENGTH
+                  + " letters, digits, spaces, dots, dashes and underscores, starting with a letter or digit.");
+    }
+    return name;
+  }
+
+  /** The candidate that the user most likely meant. */
+  public static Optional<String> nearest(String typed, Collection<String> candidates) {
+    String wanted = abbreviate(typed).toLowerCase(Locale.ROOT);
+    return candidates.stream()
+        .min(
+            comparingInt((String candidate) -> distance(wanted, candidate.toLowerCase(Locale.ROOT)))
+                .thenComparing(Comparator.naturalOrder()));
+  }
+
+  private static int distance(String typed, String candidate) {
+    int edits = LevenshteinDistance.getDefaultInstance().apply(typed, candidate);
+    boolean partOfIt =
+        typed.length() > 2 && (candidate.contains(typed) || typed.contains(candidate));
+    return partOfIt ? Math.min(edits * 4, 8 + edits / 4) : edits * 4;
+  }
+
+  public static String abbreviate(String text) {
+    return text.length() <= MAX_LENGTH ? text : text.substring(0, MAX_LENGTH) + "…";
+  }
+
+  /** {@code expectedName} with a dash is {@code expected-name}. */
+  public static String separated(String camelCase, char separator) {
+    var words = new StringBuilder();
+    for (int i = 0; i < camelCase.length(); i++) {
+      char c = camelCase.charAt(i);
+      if (Character.isUpperCase(c) && i > 0) {
+        words.append(separator);
+      }
+      words.append(c == '_' ? separator : Character.toLowerCase(c));
+    }
+    return words.toString();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.sluice.core.tool;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Describes an argument. It is optional when its type is nullable or {@code boolean}. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.RECORD_COMPONENT)
+public @interface Arg {
+  String value();
+
+  /** The kind of saved item that it names, for completion. */
+  Class<?> names() default Void.class;
+
+  /** It lends the operator's authority or loosens a guard, so agents neither see nor pass it. */
+  boolean operatorOnly() default false;
+
+  /** It may hold a secret: typed unseen and never logged. A {@code Secret} always is. */
+  boolean sensitive() default false;
+
+  /** A list that may also be given as {@code a,b,c}. */
+  boolean commaSeparated() default false;
+
+  long min() default 0;
+
+  long max() default Long.MAX_VALUE;
+}

@@ -1,0 +1,29 @@
+package dev.sluice.core.tool;
+
+import dev.sluice.core.saved.Workspace;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments that every tool takes. */
+public record CallOptions(
+    @Arg(value = "The workspace to act in, by default the current one.", names = Workspace.class)
+        @Nullable String workspace,
+    @Arg("True, with confirmation_text, to run a call that needs confirmation.") boolean confirm,
+    @Arg("The text that the unconfirmed call or its preview returned.")
+        @Nullable String confirmation_text,
+    @Arg(
+            value = "The largest result in bytes; 24,000 by default over MCP.",
+            min = 500,
+            max = 1_000_000)
+        @Nullable Integer maxBytes,
+    @Arg(value = "The time limit in milliseconds, by default 50,000.", min = 1, max = 86_400_000)
+        @Nullable Integer timeoutMs) {
+
+  public static final Shape<CallOptions> SHAPE = new Shape<>(CallOptions.class);
+  public static final CallOptions NONE = new CallOptions(null, false, null, null, null);
+
+  /** The text that the caller confirms with, if they do confirm. */
+  public Optional<String> confirmation() {
+    return confirm ? Optional.ofNullable(confirmation_text).map(String::strip) : Optional.empty();
+  }
+}

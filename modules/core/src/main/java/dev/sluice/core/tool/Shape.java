@@ -1,0 +1,104 @@
+package dev.sluice.core.tool;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of a record: binds JSON to them and describes them as a schema. */
+public final class Shape<T> {
+  private final Constructor<T> constructor;
+  private final Class<?>[] javaTypes;
+  private final SequencedMap<String, Argument> arguments = new LinkedHashMap<>();
+
+  public Shape(Class<T> record) {
+    RecordComponent[] components = record.getRecordComponents();
+    javaTypes = new Class<?>[components.length];
+    for (int i = 0; i < components.length; i++) {
+      javaTypes[i] = components[i].getType();
+      arguments.put(components[i].getName(), Argument.of(components[i]));
+    }
+    try {
+      constructor = record.getDeclaredConstructor(javaTypes);
+      constructor.setAccessible(true);
+    } catch (NoSuchMethodException e) {
+      throw new IllegalArgumentException(record + " is not a record", e);
+    }
+  }
+
+  public List<Argument> arguments() {
+    return List.copyOf(arguments.values());
+  }
+
+  public Set<String> names() {
+    return Collections.unmodifiableSet(arguments.keySet());
+  }
+
+  public Optional<Argument> argument(String name) {
+    return Optional.ofNullable(arguments.get(name));
+  }
+
+  /** Refuses a field that is neither an argument nor one of {@code alsoValid}. */
+  public void refuseUnknown(ObjectNode given, Set<String> alsoValid) {
+    for (var field : given.properties()) {
+      if (!arguments.containsKey(field.getKey()) && !alsoValid.contains(field.getKey())) {
+        var valid = new LinkedHashSet<>(arguments.keySet());
+        valid.addAll(alsoValid);
+        throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "argument", field.getKey(), valid);
+      }
+    }
+  }
+
+  /** Builds the record from its own fields of {@code given}; errors name {@code prefix + field}. */
+  public T bind(ObjectNode given, String prefix) {
+    var values = new @Nullable Object[javaTypes.length];
+    int i = 0;
+    for (Argument argument : arguments.values()) {
+      JsonNode value = given.get(argument.name());
+      if (value != null && !value.isNull()) {
+        values[i] = argument.type().bind(value, prefix + argument.name());
+      } else if (argument.required()) {
+        throw SluiceException.badParams("Missing argument '" + prefix + argument.name() + "'.")
+            .hint(argument.description())
+            .detail("missing", prefix + argument.name());
+      } else if (javaTypes[i] == boolean.class) {
+        values[i] = false;
+      }
+      i++;
+    }
+    try {
+      return constructor.newInstance(values);
+    } catch (ReflectiveOperationException e) {
+      throw e.getCause() instanceof SluiceException refusal
+          ? refusal
+          : new IllegalStateException(e);
+    }
+  }
+
+  /** The JSON schema that agents get, in the plain subset that every MCP client accepts. */
+  public ObjectNode schema() {
+    ObjectNode schema = Json.object().put("type", "object");
+    ObjectNode properties = schema.putObject("properties");
+    for (Argument argument : arguments.values()) {
+      if (!argument.operatorOnly()) {
+        properties.set(
+            argument.name(), argument.type().schema().put("description", argument.description()));
+      }
+      if (argument.required()) {
+        schema.withArrayProperty("required").add(argument.name());
+      }
+    }
+    return schema;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.sluice.core.tool;
+
+import dev.sluice.core.Effect;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Declares a {@link ToolInput} record as a tool. Its name is the record's, in snake case; its
+ * schema, shell flags, help and reference page come from the components.
+ */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface Tool {
+  String about();
+
+  /** The flags of a shell line that works. */
+  String example() default "";
+
+  /** The gravest effect that a plan may have. A plan that exceeds it is refused. */
+  Effect atMost() default Effect.READ;
+
+  /** The mildest effect that the call counts as, whatever its plan. */
+  Effect atLeast() default Effect.READ;
+
+  Audience audience() default Audience.UNLISTED;
+
+  /** Whether it can reach a database, host or API. */
+  boolean reachesTarget() default false;
+
+  /** Whether it answers even in a disabled workspace. */
+  boolean alwaysOn() default false;
+}

@@ -1,0 +1,17 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The vocabulary that every other module speaks: tools, plans, operations and outcomes. */
+@NullMarked
+open module dev.sluice.core {
+  requires transitive com.fasterxml.jackson.databind;
+  requires transitive org.jspecify;
+  requires org.apache.commons.text;
+
+  exports dev.sluice.core;
+  exports dev.sluice.core.call;
+  exports dev.sluice.core.db;
+  exports dev.sluice.core.plan;
+  exports dev.sluice.core.saved;
+  exports dev.sluice.core.text;
+  exports dev.sluice.core.tool;
+}

@@ -1,0 +1,76 @@
+package dev.sluice.policy.mask;
+
+import java.util.List;
+
+/** Knows which field, column, header and variable names stand for a credential. */
+public final class CredentialKeys {
+  private static final int MAX_LENGTH = 80;
+
+  private static final List<String> ENDINGS =
+      List.of(
+          "password",
+          "passwd",
+          "pwd",
+          "passphrase",
+          "secret",
+          "token",
+          "credential",
+          "credentials",
+          "authorization",
+          "cookie",
+          "apikey",
+          "privatekey",
+          "secretkey",
+          "accesskey",
+          "accountkey",
+          "signingkey",
+          "encryptionkey",
+          "masterkey",
+          "clientkeydata",
+          "secretkeybase",
+          "passwordhash",
+          "passworddigest",
+          "dbpass",
+          "pgpass",
+          "mysqlpass",
+          "redispass",
+          "smtppass",
+          "mailpass",
+          "userpass",
+          "adminpass",
+          "rootpass",
+          "authpass",
+          "requirepass",
+          "storepass",
+          "keypass",
+          "authenticationstring");
+
+  /** Cursors, which an agent needs in order to fetch the next page. */
+  private static final List<String> HARMLESS =
+      List.of("pagetoken", "nexttoken", "continuationtoken", "paginationtoken", "synctoken");
+
+  private CredentialKeys() {}
+
+  public static boolean matches(String key) {
+    if (key.length() < 3 || key.length() > MAX_LENGTH) {
+      return false;
+    }
+    var letters = new StringBuilder(key.length());
+    for (int i = 0; i < key.length(); i++) {
+      if (Character.isLetter(key.charAt(i))) {
+        letters.append(Character.toLowerCase(key.charAt(i)));
+      }
+    }
+    String plain = letters.toString();
+    return endsWithAny(plain, ENDINGS) && !endsWithAny(plain, HARMLESS);
+  }
+
+  private static boolean endsWithAny(String text, List<String> endings) {
+    for (String ending : endings) {
+      if (text.endsWith(ending)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.sluice.policy.mask;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.core.Json;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds stored secrets and their encodings in one pass, however many there are. */
+final class KnownSecrets {
+  private static final int PREFIX = 4;
+  private static final int FILTER_BITS = 1 << 16;
+
+  /** One plain word or short number, which would also mask honest data wherever it appeared. */
+  private static final Pattern ORDINARY =
+      Pattern.compile("\\d{1,8}|(?!.*(?i:[^aeiouy]{5}))(\\p{L}\\p{Ll}{0,11}|\\p{Lu}{1,12})");
+
+  private final Map<Integer, List<String>> formsByPrefix = new HashMap<>();
+  private final BitSet filter = new BitSet(FILTER_BITS);
+  private boolean hasNumbers;
+
+  KnownSecrets(Set<String> secrets) {
+    for (String secret : secrets) {
+      if (secret.length() >= PREFIX && !ORDINARY.matcher(secret).matches()) {
+        hasNumbers |= secret.chars().allMatch(Character::isDigit);
+        forms(secret).forEach(this::add);
+      }
+    }
+  }
+
+  boolean hasNumbers() {
+    return hasNumbers;
+  }
+
+  void find(String text, List<Span> found) {
+    if (formsByPrefix.isEmpty()) {
+      return;
+    }
+    int window = 0;
+    for (int i = 0; i < text.length(); i++) {
+      window = slide(window, text.charAt(i));
+      if (filter.get(slot(window))) {
+        int start = i - PREFIX + 1;
+        for (String form : formsByPrefix.getOrDefault(window, List.of())) {
+          if (text.startsWith(form, start)) {
+            found.add(new Span(start, start + form.length()));
+          }
+        }
+      }
+    }
+  }
+
+  private void add(String form) {
+    if (form.length() >= PREFIX) {
+      int window = form.chars().limit(PREFIX).reduce(0, KnownSecrets::slide);
+      filter.set(slot(window));
+      formsByPrefix.computeIfAbsent(window, _ -> new ArrayList<>()).add(form);
+    }
+  }
+
+  private static int slide(int window, int c) {
+    return (window << 8) | (c & 0xff);
+  }
+
+  private static int slot(int window) {
+    return (window * 0x9E3779B1) >>> 16;
+  }
+
+  private static Set<String> forms(String secret) {
+    String url = URLEncoder.encode(secret, UTF_8);
+    String strictUrl = url.replace("+", "%20").replace("*", "%2A").replace("%7E", "~");
+    String json = Json.write(secret);
+    byte[] bytes = secret.getBytes(UTF_8);
+    var forms =
+        new HashSet<>(
+            List.of(
+                secret,
+                secret.strip(),
+                url,
+                url.replace("+", "%20"),
+                strictUrl,
+                Pattern.compile("%..")
+                    .matcher(strictUrl)
+                    .replaceAll(escape -> escape.group().toLowerCase(Locale.ROOT)),
+                json.substring(1, json.length() - 1),
+                secret.replace("'", "''"),
+                HexFormat.of().formatHex(bytes)));
+    for (Base64.Encoder encoder : List.of(Base64.getEncoder(), Base64.getUrlEncoder())) {
+      forms.add(encoder.encodeToString(bytes));
+      // Inside longer Base64 the secret starts at one of three alignments; its edges vary.
+      for (int skipped = 0; skipped < 3; skipped++) {
+        String inner = encoder.encodeToString(Arrays.copyOfRange(bytes, skipped, bytes.length));
+        int certain = (bytes.length - skipped) * 4 / 3;
+        if (certain >= 6) {
+          forms.add(inner.substring(0, certain));
+        }
+      }
+    }
+    return forms;
+  }
+}

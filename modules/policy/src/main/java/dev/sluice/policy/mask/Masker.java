@@ -1,0 +1,183 @@
+package dev.sluice.policy.mask;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NumericNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.saved.Secret;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Masks stored secrets and whatever looks like a credential, in text and in JSON. */
+public final class Masker {
+  public static final Masker PATTERNS_ONLY = new Masker(Set.of());
+
+  private static final TextNode MASKED = TextNode.valueOf(Secret.MASK);
+
+  private final Set<String> secrets;
+  private final KnownSecrets known;
+
+  public Masker(Set<String> secrets) {
+    this.secrets = Set.copyOf(secrets);
+    known = new KnownSecrets(secrets);
+  }
+
+  /** A masker that also knows {@code secret}, such as an access token fetched during a call. */
+  public Masker with(String secret) {
+    var more = new HashSet<>(secrets);
+    return more.add(secret) ? new Masker(more) : this;
+  }
+
+  /** What would be masked, in order and without overlap. */
+  public List<Span> spans(String text) {
+    var found = new ArrayList<Span>();
+    known.find(text, found);
+    CredentialAssignments.find(text, found);
+    TokenForms.find(text, found);
+    if (found.size() < 2) {
+      return found;
+    }
+    found.sort(comparingInt(Span::start));
+    var merged = new ArrayList<Span>();
+    for (Span span : found) {
+      if (!merged.isEmpty() && span.start() <= merged.getLast().end()) {
+        Span last = merged.removeLast();
+        merged.add(new Span(last.start(), Math.max(last.end(), span.end())));
+      } else {
+        merged.add(span);
+      }
+    }
+    return merged;
+  }
+
+  public String mask(String text) {
+    List<Span> spans = spans(text);
+    if (spans.isEmpty()) {
+      return text;
+    }
+    var masked = new StringBuilder();
+    int from = 0;
+    for (Span span : spans) {
+      masked.append(text, from, span.start()).append(Secret.MASK);
+      from = span.end();
+    }
+    return masked.append(text, from, text.length()).toString();
+  }
+
+  /** The result, masked; if anything was, it says {@code "masked":true}. The original is kept. */
+  public ObjectNode maskResult(ObjectNode result) {
+    ObjectNode masked = object(result);
+    return masked == null ? result : masked.put("masked", true);
+  }
+
+  public JsonNode mask(JsonNode value) {
+    return requireNonNullElse(value(value, false), value);
+  }
+
+  /** Masks rows under these column names. A row with nothing to mask comes back itself. */
+  public UnaryOperator<ArrayNode> forRows(List<String> columns) {
+    IntPredicate credential = credentialColumns(columns);
+    return row ->
+        requireNonNullElse(elements(row, (i, cell) -> value(cell, credential.test(i))), row);
+  }
+
+  // The methods below return null for "unchanged", so that clean results are never copied.
+
+  private @Nullable JsonNode value(JsonNode value, boolean credential) {
+    return switch (value) {
+      case Json.Verbatim _ -> null;
+      case ObjectNode object -> object(object);
+      case ArrayNode array -> elements(array, (_, element) -> value(element, credential));
+      case TextNode _, NumericNode _ when credential ->
+          CredentialAssignments.isPlaceholder(value.asText()) ? null : MASKED;
+      case TextNode _ -> text(value.textValue());
+      case NumericNode _ when known.hasNumbers() -> text(value.asText());
+      default -> null;
+    };
+  }
+
+  private @Nullable JsonNode text(String text) {
+    String masked = mask(text);
+    return masked.equals(text) ? null : TextNode.valueOf(masked);
+  }
+
+  private @Nullable ObjectNode object(ObjectNode object) {
+    ObjectNode copy = null;
+    int index = 0;
+    for (var field : object.properties()) {
+      String name = mask(field.getKey());
+      JsonNode masked = field(object, field.getKey(), field.getValue());
+      if (copy == null && (masked != null || !name.equals(field.getKey()))) {
+        ObjectNode earlier = Json.object();
+        object
+            .propertyStream()
+            .limit(index)
+            .forEach(kept -> earlier.set(kept.getKey(), kept.getValue()));
+        copy = earlier;
+      }
+      if (copy != null) {
+        copy.set(name, requireNonNullElse(masked, field.getValue()));
+      }
+      index++;
+    }
+    return copy;
+  }
+
+  private @Nullable JsonNode field(ObjectNode parent, String name, JsonNode value) {
+    if (name.equals("rows")
+        && value instanceof ArrayNode rows
+        && parent.get("columns") instanceof ArrayNode columns) {
+      IntPredicate credential =
+          credentialColumns(
+              columns
+                  .valueStream()
+                  .map(column -> column.isObject() ? column.path("name").asText() : column.asText())
+                  .toList());
+      return elements(
+          rows,
+          (_, row) ->
+              row instanceof ArrayNode cells
+                  ? elements(cells, (i, cell) -> value(cell, credential.test(i)))
+                  : value(row, false));
+    }
+    // Kubernetes and Postman write fields as {"name": "DB_PASSWORD", "value": …}.
+    String key =
+        name.equals("value") ? parent.path(parent.has("key") ? "key" : "name").asText() : name;
+    return value(value, CredentialKeys.matches(key));
+  }
+
+  private static IntPredicate credentialColumns(List<String> columns) {
+    var credential = new BitSet();
+    for (int i = 0; i < columns.size(); i++) {
+      credential.set(i, CredentialKeys.matches(columns.get(i)));
+    }
+    return credential::get;
+  }
+
+  private interface ElementMasker {
+    @Nullable JsonNode mask(int index, JsonNode element);
+  }
+
+  private static @Nullable ArrayNode elements(ArrayNode array, ElementMasker masker) {
+    ArrayNode copy = null;
+    for (int i = 0; i < array.size(); i++) {
+      JsonNode masked = masker.mask(i, array.get(i));
+      if (masked != null) {
+        copy = copy == null ? Json.array().addAll(array) : copy;
+        copy.set(i, masked);
+      }
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.sluice.policy.mask;
+
+import dev.sluice.core.Lazy;
+import java.util.BitSet;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds private keys, well-known token forms, and passwords in SQL and in command flags. */
+final class TokenForms {
+  /** A pattern, tried only where a word starts with one of its beginnings. Group 1 is masked. */
+  private record Form(List<String> beginnings, Lazy<Pattern> pattern) {
+    Form(String beginnings, String regex) {
+      this(List.of(beginnings.split("\\|")), new Lazy<>(() -> Pattern.compile(regex)));
+    }
+  }
+
+  private static final List<Form> FORMS =
+      List.of(
+          new Form(
+              "-----BEGIN",
+              "(?s)-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----\\R?(.+?)(?:\\R?-----END|\\z)"),
+          new Form("AKIA|ASIA", "(A[KS]IA[A-Z0-9]{16})\\b"),
+          new Form(
+              "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|npm_|pypi-|hf_|dop_v1_|shpat_|whsec_|hvs.|sluice_",
+              "((?:[a-z]+_pat_|[a-z_1]{2,6}[_.-])[A-Za-z0-9][\\w-]{19,}+)(?<![a-z_]{20})"),
+          new Form("sk-|sk_live_|sk_test_|rk_live_", "([sr]k[_-](?=[\\w-]*[0-9A-Z])[\\w-]{20,})"),
+          new Form("xoxb-|xoxp-|xoxa-|xoxs-|xapp-", "(x[a-z]{3}-[\\w-]{10,})"),
+          new Form("AIza|ya29.", "((?:AIza|ya29\\.)[\\w-]{30,})"),
+          new Form("SG.", "(SG\\.[\\w-]{16,}+\\.[\\w-]{16,})"),
+          new Form("eyJ", "(eyJ[\\w-]{8,}+\\.eyJ[\\w-]{8,}+\\.[\\w-]*)"),
+          new Form("Bearer |bearer ", "[Bb]earer ((?=[\\w.~+/-]*[0-9A-Z])[\\w.~+/-]{16,}=*)"),
+          new Form("password |PASSWORD |Password ", "(?i)password +E?'((?:[^']++|'')++)"),
+          new Form(
+              "identified |IDENTIFIED ", "(?i)identified (?:with \\w+ )?by +'((?:[^']++|'')++)"),
+          new Form(
+              "--pass|--token|--api-key|--client-secret",
+              "--(?:password|passphrase|token|api-key|client-secret) +(?![-$])('[^']*+'|\"[^\"]*+\"|\\S+)"),
+          new Form("requirepass |masterauth ", "[a-z]+ +(\\S+)"));
+
+  /** The first two characters of every beginning, which rule out nearly every word at once. */
+  private static final BitSet STARTS = new BitSet(1 << 14);
+
+  static {
+    FORMS.forEach(form -> form.beginnings().forEach(beginning -> STARTS.set(pair(beginning, 0))));
+  }
+
+  private TokenForms() {}
+
+  static void find(String text, List<Span> found) {
+    boolean inWord = false;
+    int i = 0;
+    while (i < text.length() - 10) {
+      char c = text.charAt(i);
+      boolean wordCharacter =
+          (c >= 'a' && c <= 'z')
+              || (c >= 'A' && c <= 'Z')
+              || (c >= '0' && c <= '9')
+              || c == '_'
+              || c == '-';
+      // In escaped text a line starts after the n of "\n".
+      boolean starts = wordCharacter && (!inWord || (i > 1 && text.charAt(i - 2) == '\\'));
+      inWord = wordCharacter;
+      i = starts && STARTS.get(pair(text, i)) ? match(text, i, found) : i + 1;
+    }
+  }
+
+  private static int match(String text, int at, List<Span> found) {
+    for (Form form : FORMS) {
+      for (String beginning : form.beginnings()) {
+        if (text.startsWith(beginning, at)) {
+          Matcher matcher = form.pattern().get().matcher(text).region(at, text.length());
+          if (matcher.lookingAt() && !CredentialAssignments.isPlaceholder(matcher.group(1))) {
+            found.add(new Span(matcher.start(1), matcher.end(1)));
+            return matcher.end(1);
+          }
+        }
+      }
+    }
+    return at + 1;
+  }
+
+  private static int pair(String text, int at) {
+    return ((text.charAt(at) & 0x7f) << 7) | (text.charAt(at + 1) & 0x7f);
+  }
+}

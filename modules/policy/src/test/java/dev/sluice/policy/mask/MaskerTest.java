@@ -1,0 +1,117 @@
+package dev.sluice.policy.mask;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.saved.Secret;
+import java.net.URLEncoder;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MaskerTest {
+  private static final String SECRET = "s3cr/et+ \"ü\"~9";
+
+  private final Masker masker = new Masker(Set.of(SECRET, "postgres", "5432"));
+
+  /** In each case, what stands between « and » is masked and nothing else is. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "host=db password=«hunter2» port=5432",
+        "DB_PASSWORD=«a&b;c»\nUSER=postgres",
+        "export API_KEY=\"«two words»\"",
+        "db:\n  password: «two words»\n  user: postgres",
+        "tls_secret: |\n  «one»\n  «two»\nnext: 1",
+        "{\"accessToken\": \"«abc»\", \"nextPageToken\": \"abc\", \"token_count\": 5}",
+        "{\\\"password\\\":\\\"«abc»\\\"}",
+        "curl -H 'Authorization: «Basic dTpw»' https://example.com/?a=1&api_key=«abc»&b=2",
+        "failed for postgres://app:«p@ss/w#rd»@db:5432/shop today",
+        "postgres://postgres:«postgres»@db/postgres",
+        "https://example.com:8443/?mail=a@b.c and https://u:«p»@example.com/a@b",
+        "alter role app password '«it''s»' valid until 'infinity'",
+        "-----BEGIN OPENSSH PRIVATE KEY-----\n«AAAA\nBBBB»\n-----END OPENSSH PRIVATE KEY-----",
+        "key «AKIAABCDEFGHIJKLMNOP» and «ghp_0123456789abcdefABCDEF0123456789abcd»",
+        "jwt «eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.c2lnbmF0dXJl» end",
+        "mysql --password «abc» shop",
+        "sha 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08 on postgres",
+        "PWD=/srv/app token={{token}} password=${PASSWORD} password = ? /etc/passwd:root x.password::text",
+        "npm_config_cache_folder_location sk-learn-is-a-python-library",
+      })
+  void masksCredentialsAndNothingElse(String marked) {
+    String masked = masker.mask(marked.replaceAll("[«»]", ""));
+    assertThat(masked).isEqualTo(marked.replaceAll("«[^»]*»", Secret.MASK));
+    assertThat(masker.mask(masked)).isEqualTo(masked);
+  }
+
+  @Test
+  void findsAStoredSecretInAnyEncodingAndPlace() {
+    var random = new Random(1);
+    for (int i = 0; i < 300; i++) {
+      String text = "x".repeat(random.nextInt(9)) + SECRET + "y".repeat(random.nextInt(9));
+      for (String form :
+          List.of(
+              text,
+              URLEncoder.encode(text, UTF_8),
+              Json.write(text),
+              Base64.getEncoder().encodeToString(text.getBytes(UTF_8)),
+              Base64.getUrlEncoder().encodeToString(text.getBytes(UTF_8)))) {
+        assertThat(masker.mask(form)).contains(Secret.MASK).doesNotContain("s3cr");
+      }
+    }
+  }
+
+  @Test
+  void masksByColumnAndFieldNameAndLeavesTheOriginal() {
+    String json =
+        """
+        {"columns":[{"name":"id"},{"name":"password_hash"}],"rows":[[1,"x"],[2,null]],"env":[{"name":"DB_PASS","value":"y"}],"secret":true}""";
+    var result = (ObjectNode) Json.parse(json, "test");
+    assertThat(masker.maskResult(result))
+        .hasToString(
+            json.replaceAll("\"[xy]\"", "\"[sluice:masked]\"")
+                .replace("true}", "true,\"masked\":true}"));
+    assertThat(result).hasToString(json);
+  }
+
+  @Test
+  void survivesAnyMixOfItsOwnTriggers() {
+    List<String> pieces =
+        List.of(
+            "password",
+            "=",
+            ":",
+            "://",
+            "@",
+            "'",
+            "\"",
+            "\\",
+            "\n",
+            " ",
+            "|",
+            "eyJ",
+            "Bearer ",
+            "-----BEGIN ",
+            "x",
+            "[");
+    var random = new Random(2);
+    for (int i = 0; i < 20_000; i++) {
+      String text =
+          random
+              .ints(random.nextInt(14), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(joining());
+      assertThat(masker.spans(text))
+          .allMatch(
+              span ->
+                  0 <= span.start() && span.start() < span.end() && span.end() <= text.length());
+    }
+  }
+}

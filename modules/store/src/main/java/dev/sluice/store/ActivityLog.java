@@ -1,0 +1,24 @@
+package dev.sluice.store;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.stream.Stream;
+
+/** The hash-chained record of every call. */
+public interface ActivityLog {
+  static ActivityLog in(Home home) {
+    return new FileActivityLog(home.folder("activity"), FileActivityLog.SEGMENT_BYTES);
+  }
+
+  /**
+   * Adds a record and returns its number.
+   *
+   * @param durable whether it must be on disk before this returns
+   */
+  long append(ObjectNode event, boolean durable);
+
+  /** The records from the newest back, read as they are needed. Close the stream. */
+  Stream<ObjectNode> newestFirst();
+
+  /** Checks the whole chain, and names the first record that does not fit it. */
+  ObjectNode verify();
+}

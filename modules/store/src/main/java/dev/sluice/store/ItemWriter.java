@@ -1,0 +1,126 @@
+package dev.sluice.store;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.saved.Edit;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Shelf;
+import dev.sluice.core.saved.Workspace;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Applies edits inside one transaction, refusing any whose item has changed since it was planned.
+ */
+final class ItemWriter {
+  private static final int MAX_ITEM_CHARACTERS = 4 << 20;
+  private static final String KEY = " where workspace = ? and kind = ? and name = ?";
+  private static final String ERASE = "update item set body = null, stamp = ?";
+
+  private final Statements statements;
+  private final Vault vault;
+  private final boolean byOperator;
+  private final long stamp;
+
+  ItemWriter(Statements statements, Vault vault, boolean byOperator) throws SQLException {
+    this.statements = statements;
+    this.vault = vault;
+    this.byOperator = byOperator;
+    stamp = statements.number("select coalesce(max(stamp), 0) + 1 from item");
+  }
+
+  List<Saved<?>> apply(List<Edit> edits) throws SQLException {
+    var saved = new ArrayList<Saved<?>>();
+    for (Edit edit : edits) {
+      switch (edit) {
+        case Edit.Put put -> saved.add(put(put));
+        case Edit.Remove(var shelf, var item) -> remove(shelf, item);
+      }
+    }
+    return saved;
+  }
+
+  private Saved<?> put(Edit.Put put) throws SQLException {
+    Shelf shelf = put.shelf();
+    Saved<?> previous = put.previous();
+    if (previous != null) {
+      erase(shelf, previous);
+    }
+    Optional<Item> occupant = read(shelf, put.name());
+    if (occupant.filter(item -> item.body != null).isPresent()) {
+      throw changedMeanwhile(put.name());
+    }
+    String body = Json.write(vault.sealAll(Json.tree(put.value())));
+    if (body.length() > MAX_ITEM_CHARACTERS) {
+      throw new SluiceException(
+          ErrorCode.TOO_LARGE,
+          "'" + put.name() + "' is larger than the 4 MiB that a saved item may hold.");
+    }
+    long revision =
+        1
+            + Math.max(
+                occupant.map(item -> item.revision).orElse(0L),
+                previous == null ? 0 : previous.revision());
+    // Callers compare updatedAt, so two saves within a millisecond must still differ.
+    long now =
+        Math.max(
+            System.currentTimeMillis(),
+            previous == null ? 0 : previous.updatedAt().toEpochMilli() + 1);
+    statements.update("delete from item" + KEY, shelf.workspace(), shelf.kind(), put.name());
+    statements.update(
+        "insert into item (" + Item.COLUMNS + ") values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        shelf.workspace(),
+        shelf.kind(),
+        put.name(),
+        stamp,
+        revision,
+        byOperator || (previous != null && previous.operatorMade()),
+        !byOperator,
+        previous == null ? now : previous.createdAt().toEpochMilli(),
+        now,
+        body);
+    return read(shelf, put.name()).orElseThrow().as(put.value().getClass());
+  }
+
+  private void remove(Shelf shelf, Saved<?> item) throws SQLException {
+    erase(shelf, item);
+    if (item.value() instanceof Workspace workspace) {
+      statements.update(ERASE + " where workspace = ?", stamp, workspace.id());
+      statements.update("delete from entry where workspace = ?", workspace.id());
+    }
+  }
+
+  private void erase(Shelf shelf, Saved<?> item) throws SQLException {
+    int erased =
+        statements.update(
+            ERASE + KEY + " and revision = ? and body is not null",
+            stamp,
+            shelf.workspace(),
+            shelf.kind(),
+            item.name(),
+            item.revision());
+    if (erased == 0) {
+      throw changedMeanwhile(item.name());
+    }
+  }
+
+  private Optional<Item> read(Shelf shelf, String name) throws SQLException {
+    return statements
+        .query(
+            "select " + Item.COLUMNS + " from item" + KEY,
+            Item::new,
+            shelf.workspace(),
+            shelf.kind(),
+            name)
+        .stream()
+        .findFirst();
+  }
+
+  private static SluiceException changedMeanwhile(String name) {
+    return SluiceException.conflict("Another call changed '" + name + "' first. Nothing was saved.")
+        .hint("Read it again, then repeat the change.");
+  }
+}

@@ -1,0 +1,97 @@
+package dev.sluice.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Ids;
+import dev.sluice.core.SluiceException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Finds the home's key, in the system's secret store or in a file. The home remembers which, so a
+ * store that is out of reach is an error and never a reason to make a second key.
+ */
+final class MasterKey {
+  private static final String FILE = "file";
+  private static final String OS = "os";
+
+  private final Home home;
+  private final OsSecretStore system;
+
+  MasterKey(Home home) {
+    this.home = home;
+    system = new OsSecretStore(home.environment());
+    if (!Set.of("", FILE, OS).contains(wanted())) {
+      throw SluiceException.unknown(
+          ErrorCode.BAD_PARAMS, "SLUICE_SECRET_STORE", wanted(), List.of(OS, FILE));
+    }
+  }
+
+  byte[] loadOrCreate() {
+    Path folder = home.folder("secrets");
+    try {
+      if (Files.notExists(choiceFile())) {
+        SharedLock.at(folder.resolve("lock")).holding(() -> Files.exists(choiceFile()) || create());
+      }
+      String[] choice = choice();
+      String key =
+          choice[0].equals(FILE) ? Files.readString(folder.resolve("key")) : system.read(choice[1]);
+      return HexFormat.of().parseHex(key.strip());
+    } catch (IOException e) {
+      throw new SluiceException(
+              ErrorCode.INTERNAL,
+              "The key that protects this home's secrets is out of reach: " + e.getMessage(),
+              e)
+          .hint(
+              "A key in the system's secret store needs that store unlocked and, on Linux, DBUS_SESSION_BUS_ADDRESS set. On a server, start a new home with SLUICE_SECRET_STORE=file.");
+    }
+  }
+
+  String location() {
+    try {
+      return choice()[0];
+    } catch (IOException e) {
+      throw SluiceException.io("read " + choiceFile(), e);
+    }
+  }
+
+  private boolean create() throws IOException {
+    String key = HexFormat.of().formatHex(Ids.randomBytes(32));
+    String account = Ids.next();
+    boolean inSystem = !wanted().equals(FILE) && keepInSystem(account, key);
+    if (!inSystem) {
+      Home.writeAtomically(home.folder("secrets").resolve("key"), key.getBytes(UTF_8));
+    }
+    Home.writeAtomically(choiceFile(), (inSystem ? OS + " " + account : FILE).getBytes(UTF_8));
+    return true;
+  }
+
+  private boolean keepInSystem(String account, String key) throws IOException {
+    try {
+      system.write(account, key);
+      return true;
+    } catch (IOException unavailable) {
+      if (wanted().equals(OS)) {
+        throw unavailable;
+      }
+      return false;
+    }
+  }
+
+  private String wanted() {
+    return home.environment().getOrDefault("SLUICE_SECRET_STORE", "");
+  }
+
+  private String[] choice() throws IOException {
+    return Files.readString(choiceFile()).strip().split(" ");
+  }
+
+  private Path choiceFile() {
+    return home.folder("secrets").resolve("store");
+  }
+}

@@ -1,0 +1,87 @@
+package dev.sluice.store;
+
+import dev.sluice.core.SluiceException;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lock across threads and processes, which the system frees when its holder dies, and a counter
+ * that every process can read without taking it.
+ */
+final class SharedLock {
+  // Closing any channel of a file drops the process's locks on it, so each file is opened once.
+  private static final Map<Path, SharedLock> OPEN = new ConcurrentHashMap<>();
+  private static final VarHandle COUNTER =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private final Path file;
+  private final ReentrantLock threads = new ReentrantLock();
+  private final MappedByteBuffer counter;
+  private FileChannel channel;
+
+  interface Work<T extends @Nullable Object> {
+    T run() throws IOException;
+  }
+
+  private SharedLock(Path file) throws IOException {
+    this.file = file;
+    channel = open(file);
+    // Windows locks are mandatory, so the counter and the locked byte are apart.
+    counter = channel.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES);
+  }
+
+  static SharedLock at(Path file) {
+    return OPEN.computeIfAbsent(
+        file,
+        _ -> {
+          try {
+            if (Files.notExists(file)) {
+              // Real blocks, since a write to a mapped hole on a full disk would crash.
+              Files.write(
+                  file, new byte[Long.BYTES], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            }
+            return new SharedLock(file);
+          } catch (IOException e) {
+            throw SluiceException.io("open " + file, e);
+          }
+        });
+  }
+
+  long counter() {
+    return (long) COUNTER.getVolatile(counter, 0);
+  }
+
+  /** Only the holder may set it. */
+  void setCounter(long value) {
+    COUNTER.setVolatile(counter, 0, value);
+  }
+
+  <T extends @Nullable Object> T holding(Work<T> work) throws IOException {
+    threads.lock();
+    try {
+      if (!channel.isOpen()) {
+        channel = open(file);
+      }
+      try (var _ = channel.lock(4096, 1, false)) {
+        return work.run();
+      }
+    } finally {
+      threads.unlock();
+    }
+  }
+
+  private static FileChannel open(Path file) throws IOException {
+    return FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.sluice.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Secret;
+import dev.sluice.core.saved.Shelf;
+import dev.sluice.core.saved.Workspace;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Every saved item at one moment. It never changes, and reading it touches no file. */
+public final class Snapshot {
+  static final Snapshot EMPTY = new Snapshot(Map.of(), -1, 0, Set.of());
+
+  private final Map<Shelf, SortedMap<String, Item>> shelves;
+  private final Set<Secret> secrets;
+  final long generation;
+  final long stamp;
+
+  private Snapshot(
+      Map<Shelf, SortedMap<String, Item>> shelves,
+      long generation,
+      long stamp,
+      Set<Secret> secrets) {
+    this.shelves = shelves;
+    this.generation = generation;
+    this.stamp = stamp;
+    this.secrets = secrets;
+  }
+
+  public <T> Optional<Saved<T>> find(String workspaceId, Class<T> type, String name) {
+    return Optional.ofNullable(shelf(workspaceId, type).get(name)).map(item -> item.as(type));
+  }
+
+  public <T> List<Saved<T>> list(String workspaceId, Class<T> type) {
+    return shelf(workspaceId, type).values().stream().map(item -> item.as(type)).toList();
+  }
+
+  public List<Workspace> workspaces() {
+    return list("", Workspace.class).stream().map(Saved::value).toList();
+  }
+
+  /** Every secret that this process has seen stored. One that was replaced may still be live. */
+  public Set<Secret> secrets() {
+    return secrets;
+  }
+
+  private Map<String, Item> shelf(String workspaceId, Class<?> type) {
+    return shelves.getOrDefault(Shelf.of(type, workspaceId), Collections.emptySortedMap());
+  }
+
+  /** This snapshot with later rows applied. Only the shelves that they touch are copied. */
+  Snapshot with(List<Item> changes, long newGeneration) {
+    var touched = new HashMap<Shelf, SortedMap<String, Item>>();
+    var newSecrets = new HashSet<Secret>();
+    long newStamp = stamp;
+    for (Item item : changes) {
+      var shelf =
+          touched.computeIfAbsent(
+              item.shelf,
+              key -> new TreeMap<>(shelves.getOrDefault(key, Collections.emptySortedMap())));
+      if (item.body == null) {
+        shelf.remove(item.name);
+      } else {
+        shelf.put(item.name, item);
+      }
+      if (item.holdsSecret()) {
+        Vault.secretsIn(Json.read(requireNonNull(item.body), JsonNode.class))
+            .forEach((_, secret) -> newSecrets.add(secret));
+      }
+      newStamp = Math.max(newStamp, item.stamp);
+    }
+    shelves.forEach(touched::putIfAbsent);
+    boolean sameSecrets = secrets.containsAll(newSecrets);
+    if (!sameSecrets) {
+      newSecrets.addAll(secrets);
+    }
+    return new Snapshot(
+        touched, newGeneration, newStamp, sameSecrets ? secrets : Set.copyOf(newSecrets));
+  }
+}

@@ -1,0 +1,91 @@
+package dev.sluice.store;
+
+import dev.sluice.core.EnvironmentType;
+import dev.sluice.core.Ids;
+import dev.sluice.core.Policy;
+import dev.sluice.core.saved.ActiveWorkspace;
+import dev.sluice.core.saved.Edit;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Shelf;
+import dev.sluice.core.saved.Workspace;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Saved items and entries, shared by every process that uses one home. */
+public final class Store {
+  public static final int FORMAT = Migrations.FORMAT;
+
+  private final Database database;
+  private final Vault vault;
+  private volatile Snapshot snapshot = Snapshot.EMPTY;
+
+  private Store(Database database, Vault vault) {
+    this.database = database;
+    this.vault = vault;
+  }
+
+  /** Opens the home's store. A new one gets the workspace {@code default}. */
+  public static Store open(Home home, Vault vault) {
+    var store = new Store(new H2Database(home.folder("store")), vault);
+    if (store.snapshot().workspaces().isEmpty()) {
+      store.addFirstWorkspace();
+    }
+    return store;
+  }
+
+  private void addFirstWorkspace() {
+    var first =
+        new Workspace(Ids.next(), "default", EnvironmentType.DEV, Policy.AUTO, 1, "operator");
+    database.transact(
+        statements -> {
+          if (refresh(statements).workspaces().isEmpty()) {
+            write(
+                statements,
+                true,
+                List.of(
+                    new Edit.Put(Shelf.of(Workspace.class, ""), first.name(), first, null),
+                    new Edit.Put(
+                        Shelf.of(ActiveWorkspace.class, ""),
+                        ActiveWorkspace.NAME,
+                        new ActiveWorkspace(first.id()),
+                        null)));
+          }
+          return true;
+        });
+  }
+
+  /** The saved items as they are now. The database is opened only if some process changed them. */
+  public Snapshot snapshot() {
+    Snapshot known = snapshot;
+    return known.generation == database.generation() ? known : database.transact(this::refresh);
+  }
+
+  /** Applies the edits, all or none, and returns the items that they put. */
+  public List<Saved<?>> apply(List<Edit> edits, boolean byOperator) {
+    return database.transact(statements -> write(statements, byOperator, edits));
+  }
+
+  /** Reads and changes entries in one transaction. */
+  public <T extends @Nullable Object> T entries(String workspaceId, Function<Entries, T> work) {
+    return database.transact(statements -> work.apply(new Entries(statements, workspaceId)));
+  }
+
+  private List<Saved<?>> write(Statements statements, boolean byOperator, List<Edit> edits)
+      throws SQLException {
+    // Announced first: a process that then dies costs the others a reload, not a stale policy.
+    database.announceChange();
+    return new ItemWriter(statements, vault, byOperator).apply(edits);
+  }
+
+  private Snapshot refresh(Statements statements) throws SQLException {
+    Snapshot known = snapshot;
+    List<Item> changes =
+        statements.query(
+            "select " + Item.COLUMNS + " from item where stamp > ?", Item::new, known.stamp);
+    Snapshot fresh = known.with(changes, database.generation());
+    snapshot = fresh;
+    return fresh;
+  }
+}

@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/**
+ * What Sluice keeps in its home: saved items, short-lived entries, secrets and the activity log.
+ */
+@NullMarked
+module dev.sluice.store {
+  requires transitive dev.sluice.core;
+  requires com.h2database;
+  requires java.sql;
+  requires org.apache.commons.io;
+
+  exports dev.sluice.store;
+}

@@ -1,0 +1,104 @@
+package dev.sluice.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/** Finds and runs the installed programs that tests start their servers from. */
+public final class Programs {
+  public static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+  private Programs() {}
+
+  /** The program's path. Where it is missing the test is skipped, or fails if CI is true. */
+  public static Path require(String name, String debianPackage, Path... alsoIn) {
+    var folders = new ArrayList<>(List.of(alsoIn));
+    Stream.of((System.getenv("PATH") + File.pathSeparator + "/usr/sbin").split(File.pathSeparator))
+        .map(Path::of)
+        .forEach(folders::add);
+    Optional<Path> found =
+        folders.stream()
+            .map(folder -> folder.resolve(name))
+            .filter(Files::isExecutable)
+            .findFirst();
+    if (found.isPresent()) {
+      return found.get();
+    }
+    String notice = name + " is not installed (Debian package " + debianPackage + ")";
+    if ("true".equals(System.getenv("CI"))) {
+      throw new AssertionError(notice);
+    }
+    System.err.println("NOTICE: skipping a test: " + notice);
+    return Assumptions.abort(notice);
+  }
+
+  public static int freePort() {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs a command to its end and returns what it printed. A failure fails the test. */
+  public static String run(Object... command) {
+    try {
+      Process process =
+          new ProcessBuilder(Stream.of(command).map(String::valueOf).toList())
+              .directory(new File(System.getProperty("java.io.tmpdir")))
+              .redirectErrorStream(true)
+              .start();
+      process.getOutputStream().close();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.waitFor() != 0) {
+        throw new AssertionError(List.of(command) + " failed:\n" + output);
+      }
+      return output;
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** A new folder that is removed when the tests end, after {@code beforeRemoval} has run. */
+  public static Path scratchFolder(String prefix, Runnable beforeRemoval) {
+    try {
+      Path folder = Files.createTempDirectory("sluice-" + prefix);
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    beforeRemoval.run();
+                    run("rm", "-rf", folder);
+                  }));
+      return folder;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Waits until the condition holds, and fails the test if it never does. */
+  public static void await(Supplier<String> what, BooleanSupplier condition) {
+    Instant limit = Instant.now().plusSeconds(60);
+    while (!condition.getAsBoolean()) {
+      if (Instant.now().isAfter(limit)) {
+        throw new AssertionError("Waited in vain for " + what.get());
+      }
+      LockSupport.parkNanos(20_000_000);
+    }
+  }
+}
