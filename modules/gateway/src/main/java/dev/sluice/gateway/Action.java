@@ -1,0 +1,39 @@
+package dev.sluice.gateway;
+
+import dev.sluice.core.Classification;
+import dev.sluice.core.Json;
+import java.util.function.Supplier;
+
+/** An operation, bound to the engine that can run it. The pipeline calls these methods in order. */
+public interface Action<R> {
+  /** The effect as far as the operation itself shows. It must not reach the target. */
+  Classification classify();
+
+  /**
+   * Describes the operation, reading the target if need be. It is called for every operation that
+   * is neither a read nor denied, and for previews.
+   */
+  Preview preview();
+
+  R run();
+
+  /** An action that only reads and has nothing to show beforehand. */
+  static <R> Action<R> reading(Supplier<R> work) {
+    return new Action<>() {
+      @Override
+      public Classification classify() {
+        return Classification.READ;
+      }
+
+      @Override
+      public Preview preview() {
+        return Preview.of(Json.object());
+      }
+
+      @Override
+      public R run() {
+        return work.get();
+      }
+    };
+  }
+}

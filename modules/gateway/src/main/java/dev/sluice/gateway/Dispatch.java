@@ -1,0 +1,90 @@
+package dev.sluice.gateway;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Classification;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.Policy;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Request;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.tool.Argument;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.CallOptions;
+import dev.sluice.core.tool.ToolSpec;
+
+/** The first half of the pipeline: finds the tool and the workspace, binds, and plans. */
+record Dispatch(
+    Services services,
+    Actions actions,
+    Deadlines deadlines,
+    Caller caller,
+    Request request,
+    Trace trace) {
+  private static final int MAX_FORWARDS = 4;
+  private static final int DEFAULT_TIMEOUT_MS = 50_000;
+
+  ObjectNode run() {
+    return dispatch(request, 0);
+  }
+
+  private ObjectNode dispatch(Request current, int forwards) {
+    trace.calling(current);
+    CallOptions options = CallOptions.SHAPE.bind(current.arguments(), "");
+    WorkspaceScope scope = WorkspaceScope.of(services, caller, options.workspace());
+    trace.within(scope.workspace(), options);
+    ToolSpec tool = services.tools().get(current.tool(), caller);
+    admit(tool, scope, current.arguments());
+    Plan plan = tool.bind(current.arguments()).plan(scope);
+    if (plan instanceof Plan.Forward forward) {
+      if (forwards == MAX_FORWARDS) {
+        throw new SluiceException(
+            ErrorCode.TOO_LARGE, "Calls of tool_call nest at most " + MAX_FORWARDS + " deep.");
+      }
+      return dispatch(forwarded(current, forward), forwards + 1);
+    }
+    var call = new Call(services, scope, tool, options, current, trace);
+    try (var _ =
+        deadlines.watch(
+            current.cancellation(), requireNonNullElse(options.timeoutMs(), DEFAULT_TIMEOUT_MS))) {
+      return new Judge(call, scope, actions).carryOut(plan);
+    }
+  }
+
+  /** The refusals that need no plan. */
+  private void admit(ToolSpec tool, WorkspaceScope scope, ObjectNode arguments) {
+    if (!tool.declaration().alwaysOn()) {
+      if (!caller.isOperator() && scope.workspace().effectivePolicy() == Policy.DISABLED) {
+        throw Judge.denial(scope.workspace(), Classification.READ);
+      }
+      var _ = services.maskers().current();
+    }
+    if (tool.audience() == Audience.OPERATOR) {
+      scope.requireOperator("call " + tool.name());
+    }
+    arguments.forEachEntry(
+        (name, value) -> {
+          if (!value.isNull()
+              && tool.shape().argument(name).filter(Argument::operatorOnly).isPresent()) {
+            scope.requireOperator("set '" + name + "'");
+          }
+        });
+  }
+
+  /** The inner call takes the outer one's common arguments, unless it has its own. */
+  private static Request forwarded(Request outer, Plan.Forward forward) {
+    ObjectNode arguments = Json.object().setAll(outer.arguments());
+    arguments.retain(CallOptions.SHAPE.names()).setAll(forward.arguments());
+    return new Request(
+        forward.tool(),
+        arguments,
+        outer.preview() || forward.preview(),
+        outer.consent(),
+        outer.cancellation(),
+        outer.progress(),
+        outer.rows());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.sluice.gateway;
+
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.saved.Edit;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.TargetConnection;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.store.Snapshot;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** Keeps an agent from making itself a laxer way to a target that the operator has restricted. */
+final class HeldTargets {
+  private HeldTargets() {}
+
+  static void refuseWidening(Call call, Edit.Put put, TargetConnection added) {
+    TargetConnection.Endpoint wanted = added.endpoint();
+    Saved<?> previous = put.previous();
+    if (wanted == null
+        || (previous != null && wanted.equals(((TargetConnection) previous.value()).endpoint()))) {
+      return;
+    }
+    Snapshot snapshot = call.services().store().snapshot();
+    for (Workspace holder : snapshot.workspaces()) {
+      for (Saved<? extends TargetConnection> saved : snapshot.list(holder.id(), added.getClass())) {
+        TargetConnection.Endpoint held = saved.value().endpoint();
+        if (held != null
+            && (holder.isStricterThan(call.workspace()) || saved.value().restricted())
+            && overlap(wanted, held)) {
+          throw SluiceException.denied(
+              "The operator holds this target under stricter rules, so only the operator can add it here.");
+        }
+      }
+    }
+  }
+
+  private static boolean overlap(TargetConnection.Endpoint one, TargetConnection.Endpoint other) {
+    return one.port() == other.port()
+        && (one.part().isEmpty()
+            || other.part().isEmpty()
+            || one.part().equalsIgnoreCase(other.part()))
+        && !Collections.disjoint(identities(one.host()), identities(other.host()));
+  }
+
+  /** A host's name and addresses, so that another spelling of it is still the same host. */
+  private static Set<String> identities(String host) {
+    var identities = new HashSet<>(Set.of(host.toLowerCase(Locale.ROOT)));
+    try {
+      for (InetAddress address : InetAddress.getAllByName(host)) {
+        identities.add(
+            address.isLoopbackAddress() || address.isAnyLocalAddress()
+                ? "localhost"
+                : address.getHostAddress());
+      }
+    } catch (UnknownHostException e) {
+      // Its name is all there is to compare.
+    }
+    return identities;
+  }
+}

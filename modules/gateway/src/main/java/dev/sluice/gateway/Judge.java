@@ -1,0 +1,240 @@
+package dev.sluice.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Classification;
+import dev.sluice.core.Effect;
+import dev.sluice.core.Json;
+import dev.sluice.core.Policy;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Consent;
+import dev.sluice.core.plan.Operation;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.policy.Decision;
+import dev.sluice.policy.Fingerprint;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The second half of the pipeline: classify, decide, confirm, record the intent, run. */
+record Judge(Call call, WorkspaceScope scope, Actions actions) {
+
+  /** A classified operation and what the policy says to it. A denied one has no preview. */
+  private record Verdict(
+      Classification classification, Decision decision, @Nullable Preview preview) {
+    Effect effect() {
+      return classification.effect();
+    }
+  }
+
+  ObjectNode carryOut(Plan plan) {
+    return switch (plan) {
+      case Plan.Answer(var result) ->
+          previewing() ? describe(new Verdict(Classification.READ, Decision.RUN, null)) : result;
+      case Plan.Prepare<?> step -> prepare(step);
+      case Plan.Run<?> step -> run(step);
+      case Plan.Forward _ ->
+          throw new IllegalStateException("Only a tool's first plan can forward");
+    };
+  }
+
+  /** A call that is bound to be denied does not get to read first. */
+  private <R> ObjectNode prepare(Plan.Prepare<R> step) {
+    Action<R> read = actions.bind(step.read(), call);
+    Classification own = read.classify();
+    call.trace().touching(step.read().target());
+    if (own.effect() != Effect.READ) {
+      throw beyondTool(own);
+    }
+    var verdict =
+        new Verdict(
+            atLeastDeclared(own), decide(step.read(), call.tool().declaration().atLeast()), null);
+    if (verdict.decision() == Decision.DENY) {
+      return refuse(verdict);
+    }
+    return carryOut(step.next().apply(read.run()));
+  }
+
+  private <R> ObjectNode run(Plan.Run<R> step) {
+    Operation<R> operation = step.operation();
+    call.trace().touching(operation.target());
+    Action<R> action = actions.bind(operation, call);
+    Verdict verdict = judge(operation, action);
+    call.trace().judged(verdict.effect());
+    if (verdict.decision() == Decision.DENY) {
+      return refuse(verdict);
+    }
+    if (previewing()) {
+      return preview(operation, verdict);
+    }
+    if (verdict.effect() != Effect.READ) {
+      obtainConsent(operation, verdict);
+    }
+    call.cancellation().check();
+    if (verdict.effect() != Effect.READ) {
+      call.trace().recordIntent();
+    }
+    return step.result().apply(action.run());
+  }
+
+  private Verdict judge(Operation<?> operation, Action<?> action) {
+    Verdict first = verdict(operation, atLeastDeclared(action.classify()), null);
+    if (first.decision() == Decision.DENY || (first.effect() == Effect.READ && !previewing())) {
+      return first;
+    }
+    if (!previewing()) {
+      // Before the preview, which a write that has already happened may well make fail.
+      Confirmations.refuseIfSpent(call);
+    }
+    Preview preview = action.preview();
+    return verdict(operation, first.classification().orGraver(preview.found()), preview);
+  }
+
+  private Verdict verdict(
+      Operation<?> operation, Classification classification, @Nullable Preview preview) {
+    if (classification.effect().exceeds(call.tool().declaration().atMost())) {
+      return new Verdict(classification, Decision.DENY, null);
+    }
+    return new Verdict(classification, decide(operation, classification.effect()), preview);
+  }
+
+  private Classification atLeastDeclared(Classification found) {
+    return found.orGraver(
+        new Classification(
+            call.tool().declaration().atLeast(), "it is a call of " + call.tool().name()));
+  }
+
+  private Decision decide(Operation<?> operation, Effect effect) {
+    if (call.tool().declaration().alwaysOn()) {
+      return Decision.RUN;
+    }
+    if (call.caller().isOperator() && operation.target() == null) {
+      return Decision.forOperatorSetup(effect);
+    }
+    Decision decision = Decision.of(call.workspace(), effect);
+    return decision == Decision.DENY && override().isPresent() ? Decision.CONFIRM : decision;
+  }
+
+  private Optional<String> override() {
+    return call.caller().role() == Caller.Role.OPERATOR_AT_TERMINAL
+            && call.request().consent() instanceof Consent.Overriding(String reason)
+        ? Optional.of(reason)
+        : Optional.empty();
+  }
+
+  private void obtainConsent(Operation<?> operation, Verdict verdict) {
+    if (verdict.decision() == Decision.RUN && call.options().confirmation().isEmpty()) {
+      return;
+    }
+    String text = fingerprint(operation, verdict);
+    call.trace().note("fingerprint", text);
+    if (verdict.decision() == Decision.APPROVE) {
+      Approvals.require(call, text, shown(operation, verdict));
+    } else if (!(call.request().consent() instanceof Consent.Yes)) {
+      Confirmations.require(
+          call,
+          text,
+          verdict.decision() == Decision.CONFIRM,
+          verdict.classification(),
+          shown(operation, verdict));
+    }
+    override().ifPresent(reason -> call.trace().note("override", reason));
+  }
+
+  private ObjectNode preview(Operation<?> operation, Verdict verdict) {
+    ObjectNode result = describe(verdict).set("preview", shown(operation, verdict));
+    if (verdict.effect().exceeds(Effect.ORGANIZE)) {
+      String text = fingerprint(operation, verdict);
+      Confirmations.arm(call, text);
+      result.put("confirmation_text", text);
+    }
+    return result;
+  }
+
+  /** The decision is the one that an agent would get; the operator's own follows if it differs. */
+  private ObjectNode describe(Verdict verdict) {
+    Decision forAgent =
+        verdict.decision() == Decision.DENY || scope.usedOperatorAuthority()
+            ? Decision.DENY
+            : call.tool().declaration().alwaysOn()
+                ? Decision.RUN
+                : Decision.of(call.workspace(), verdict.effect());
+    ObjectNode result =
+        Json.object()
+            .put("tool", call.tool().name())
+            .put("effect", verdict.effect().label())
+            .put("reason", verdict.classification().reason())
+            .put("decision", forAgent.label());
+    return forAgent == verdict.decision()
+        ? result
+        : result.put("operatorDecision", verdict.decision().label());
+  }
+
+  private ObjectNode shown(Operation<?> operation, Verdict verdict) {
+    ObjectNode shown = Json.object().put("workspace", call.workspace().name());
+    if (operation.target() != null) {
+      shown.put("target", operation.target());
+    }
+    return shown
+        .put("effect", verdict.effect().label())
+        .setAll(requireNonNull(verdict.preview()).shown());
+  }
+
+  private String fingerprint(Operation<?> operation, Verdict verdict) {
+    byte[] key = call.services().vault().keyFor("confirmation");
+    return Fingerprint.of(
+        key,
+        call.workspace(),
+        call.tool().name(),
+        operation,
+        requireNonNull(verdict.preview()).findings());
+  }
+
+  private ObjectNode refuse(Verdict verdict) {
+    if (previewing()) {
+      return describe(verdict);
+    }
+    throw verdict.effect().exceeds(call.tool().declaration().atMost())
+        ? beyondTool(verdict.classification())
+        : denial(call.workspace(), verdict.classification());
+  }
+
+  private SluiceException beyondTool(Classification found) {
+    return SluiceException.denied(
+            call.tool().name() + " does not run this call, which is " + inWords(found) + ".")
+        .hint(found.hint());
+  }
+
+  static SluiceException denial(Workspace workspace, Classification found) {
+    String where =
+        "Workspace '"
+            + workspace.name()
+            + "' ("
+            + workspace.environmentType().label()
+            + ") is "
+            + workspace.effectivePolicy().label();
+    String why =
+        workspace.effectivePolicy() == Policy.DISABLED
+            ? "."
+            : ", and this call is " + inWords(found) + ".";
+    return SluiceException.denied(where + why)
+        .hint("No confirmation lifts a denial. Only the operator can change the policy.");
+  }
+
+  static String inWords(Classification found) {
+    String effect =
+        switch (found.effect()) {
+          case READ -> "a read";
+          case ORGANIZE -> "a change of saved items";
+          case WRITE -> "a write";
+          case RISKY -> "risky";
+        };
+    return effect + ": " + found.reason();
+  }
+
+  private boolean previewing() {
+    return call.request().preview();
+  }
+}

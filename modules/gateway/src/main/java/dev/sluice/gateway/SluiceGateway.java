@@ -1,0 +1,99 @@
+package dev.sluice.gateway;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Gateway;
+import dev.sluice.core.call.Outcome;
+import dev.sluice.core.call.Request;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.core.tool.ToolCatalog;
+import dev.sluice.store.ActivityLog;
+import dev.sluice.store.Home;
+import dev.sluice.store.Results;
+import dev.sluice.store.Store;
+import dev.sluice.store.Vault;
+import java.nio.file.InvalidPathException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The gateway: runs a call through the pipeline, then masks, logs and cuts whatever came of it. */
+public final class SluiceGateway implements Gateway, AutoCloseable {
+  private final Services services;
+  private final Actions actions;
+  private final Deadlines deadlines = new Deadlines();
+
+  public SluiceGateway(Home home, ToolCatalog tools) {
+    var vault = new Vault(home);
+    Store store = Store.open(home, vault);
+    services =
+        new Services(
+            this,
+            home,
+            store,
+            vault,
+            ActivityLog.in(home),
+            new Results(home),
+            new Maskers(store, vault),
+            tools);
+    actions = new Actions(services);
+  }
+
+  @Override
+  public Outcome call(Caller caller, Request request) {
+    var trace = new Trace(services, caller, request.tool());
+    try {
+      ObjectNode result = new Dispatch(services, actions, deadlines, caller, request, trace).run();
+      return new Outcome.Done(trace.finish(result, null), trace.images());
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError thrown) {
+      SluiceException failure = asFailure(thrown);
+      return Outcome.failure(failure.code(), trace.finish(failure.toJson(), failure.code()));
+    }
+  }
+
+  private static SluiceException asFailure(Throwable thrown) {
+    return switch (thrown) {
+      case SluiceException failure -> failure;
+      case OutOfMemoryError _ ->
+          new SluiceException(ErrorCode.TOO_LARGE, "The call needed more memory than Sluice has.");
+      case InvalidPathException bad ->
+          SluiceException.badParams("That is not a path: " + bad.getReason() + ".");
+      default ->
+          new SluiceException(ErrorCode.INTERNAL, "Sluice failed unexpectedly: " + thrown, thrown)
+              .detail(
+                  "at",
+                  Stream.of(thrown.getStackTrace())
+                      .map(String::valueOf)
+                      .filter(frame -> frame.contains("dev.sluice"))
+                      .findFirst()
+                      .orElse(null));
+    };
+  }
+
+  @Override
+  public ToolCatalog tools() {
+    return services.tools();
+  }
+
+  @Override
+  public Workspace workspace(@Nullable String name) {
+    return WorkspaceScope.namedOrActive(services.store().snapshot(), name);
+  }
+
+  @Override
+  public Scope scope(Caller caller) {
+    return WorkspaceScope.of(services, caller, null);
+  }
+
+  @Override
+  public String mask(String text) {
+    return services.maskers().bestAvailable().mask(text);
+  }
+
+  @Override
+  public void close() {
+    actions.close();
+  }
+}

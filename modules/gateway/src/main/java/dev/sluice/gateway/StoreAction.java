@@ -1,0 +1,33 @@
+package dev.sluice.gateway;
+
+import dev.sluice.core.Classification;
+import dev.sluice.core.plan.StoreChange;
+import dev.sluice.core.saved.Edit;
+import dev.sluice.core.saved.TargetConnection;
+import dev.sluice.policy.EditClassifier;
+
+/** Applies edits of saved items. */
+record StoreAction(StoreChange change, Call call) implements Action<StoreChange.Applied> {
+  @Override
+  public Classification classify() {
+    return EditClassifier.classify(change.edits());
+  }
+
+  @Override
+  public Preview preview() {
+    if (!call.caller().isOperator()) {
+      for (Edit edit : change.edits()) {
+        if (edit instanceof Edit.Put put && put.value() instanceof TargetConnection connection) {
+          HeldTargets.refuseWidening(call, put, connection);
+        }
+      }
+    }
+    return Preview.of(change.summary());
+  }
+
+  @Override
+  public StoreChange.Applied run() {
+    return new StoreChange.Applied(
+        call.services().store().apply(change.edits(), call.caller().isOperator()));
+  }
+}

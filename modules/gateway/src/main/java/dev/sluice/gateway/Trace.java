@@ -1,0 +1,173 @@
+package dev.sluice.gateway;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.Effect;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Outcome;
+import dev.sluice.core.call.Request;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.core.text.Names;
+import dev.sluice.core.tool.CallOptions;
+import dev.sluice.policy.mask.Masker;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** What one call leaves behind: its records in the activity log, and its masked, bounded reply. */
+public final class Trace {
+  private static final int AGENT_RESULT_BYTES = 24_000;
+  private static final int LOGGED_ARGUMENT_BYTES = 16_000;
+  private static final int LOGGED_MESSAGE_BYTES = 500;
+
+  private final Services services;
+  private final Caller caller;
+  private final long started = System.nanoTime();
+  private final String calledAs;
+  private final ObjectNode event = Json.object();
+  private final List<String> extraSecrets = new CopyOnWriteArrayList<>();
+  private final List<Outcome.Image> images = new ArrayList<>(0);
+  private ObjectNode arguments = Json.object();
+  private CallOptions options = CallOptions.NONE;
+  private long intent;
+
+  Trace(Services services, Caller caller, String calledAs) {
+    this.services = services;
+    this.caller = caller;
+    this.calledAs = calledAs;
+    event
+        .put("time", "")
+        .put("caller", caller.name())
+        .put("principal", caller.principal())
+        .put("workspaceId", caller.workspaces().getFirst());
+  }
+
+  /** Adds a field to the call's log records, such as the id of an approval or a run. */
+  public void note(String name, String value) {
+    event.put(name, value);
+  }
+
+  /** Masks a secret that the store does not hold, for the rest of this call. */
+  public void hide(String secret) {
+    extraSecrets.add(secret);
+  }
+
+  /** Sends an image beside the result. */
+  public void attach(Outcome.Image image) {
+    images.add(image);
+  }
+
+  /** The size that the reply will be cut to. */
+  public int maxBytes() {
+    return requireNonNullElse(
+        options.maxBytes(), caller.isOperator() ? Integer.MAX_VALUE : AGENT_RESULT_BYTES);
+  }
+
+  /** Whose results these are, for {@code result_read}: one principal's, in one workspace. */
+  public String owner() {
+    return caller.principal() + "/" + event.path("workspaceId").asText();
+  }
+
+  Masker masker() {
+    Masker masker = services.maskers().bestAvailable();
+    for (String secret : extraSecrets) {
+      masker = masker.with(secret);
+    }
+    return masker;
+  }
+
+  List<Outcome.Image> images() {
+    return images;
+  }
+
+  void calling(Request request) {
+    event.put("tool", Names.abbreviate(request.tool()));
+    if (!request.tool().equals(calledAs)) {
+      event.put("via", calledAs);
+    }
+    if (request.preview()) {
+      event.put("preview", true);
+    }
+    arguments =
+        LoggedArguments.of(services.tools().find(request.tool()), request.arguments(), this::hide);
+  }
+
+  void within(Workspace workspace, CallOptions given) {
+    options = given;
+    event.put("workspace", workspace.name()).put("workspaceId", workspace.id());
+  }
+
+  void touching(@Nullable String target) {
+    if (target != null) {
+      event.put("target", target);
+    }
+  }
+
+  void judged(Effect effect) {
+    event.put("effect", effect.label());
+  }
+
+  /** Throws unless the record is on disk, so that no write goes unrecorded. */
+  void recordIntent() {
+    intent = services.log().append(record(masker()).put("status", "started"), true);
+  }
+
+  /**
+   * Masks, cuts and logs the reply. A result that cannot be logged is withheld, unless it wrote.
+   */
+  ObjectNode finish(ObjectNode reply, @Nullable ErrorCode code) {
+    Masker masker = masker();
+    ObjectNode masked = masker.maskResult(reply);
+    ObjectNode bounded = ResultLimit.apply(masked, maxBytes(), this::keep);
+    ObjectNode record =
+        record(masker)
+            .put("status", code == null ? "done" : "failed")
+            .put("ms", (System.nanoTime() - started) / 1_000_000);
+    if (intent > 0) {
+      record.put("intent", intent);
+    }
+    if (code != null) {
+      record
+          .put("code", code.name())
+          .set("message", JsonSize.fit(masked.path("error").path("message"), LOGGED_MESSAGE_BYTES));
+    }
+    try {
+      services.log().append(record, false);
+      return bounded;
+    } catch (SluiceException unlogged) {
+      if (code == null && intent == 0) {
+        throw unlogged;
+      }
+      return bounded.put("unlogged", unlogged.getMessage());
+    }
+  }
+
+  /** A full disk must not turn a write that happened into a failure. */
+  private Optional<String> keep(ObjectNode whole) {
+    try {
+      return Optional.of(services.results().keep(owner(), Json.write(whole)));
+    } catch (SluiceException unkept) {
+      return Optional.empty();
+    }
+  }
+
+  private ObjectNode record(Masker masker) {
+    ObjectNode record = Json.object().setAll(event);
+    for (String typed : List.of("tool", "override")) {
+      if (event.get(typed) instanceof TextNode text) {
+        record.put(typed, masker.mask(text.textValue()));
+      }
+    }
+    return record
+        .put("time", Instant.ofEpochMilli(System.currentTimeMillis()).toString())
+        .set("arguments", JsonSize.fit(masker.mask(arguments), LOGGED_ARGUMENT_BYTES));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.sluice.gateway;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.ActiveWorkspace;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.core.text.Names;
+import dev.sluice.core.tool.ToolCatalog;
+import dev.sluice.store.Snapshot;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One workspace in one snapshot, as one caller sees it. */
+final class WorkspaceScope implements Scope {
+  private final Snapshot snapshot;
+  private final ToolCatalog tools;
+  private final Caller caller;
+  private final Workspace workspace;
+  private boolean usedOperatorAuthority;
+
+  private WorkspaceScope(
+      Snapshot snapshot, ToolCatalog tools, Caller caller, @Nullable String name) {
+    this.snapshot = snapshot;
+    this.tools = tools;
+    this.caller = caller;
+    workspace = name == null ? byId(snapshot, caller.workspaces().getFirst()) : reachable(name);
+  }
+
+  /** The named workspace, or the caller's default one. */
+  static WorkspaceScope of(Services services, Caller caller, @Nullable String name) {
+    return new WorkspaceScope(services.store().snapshot(), services.tools(), caller, name);
+  }
+
+  static Workspace namedOrActive(Snapshot snapshot, @Nullable String name) {
+    if (name == null) {
+      return byId(
+          snapshot,
+          snapshot
+              .find("", ActiveWorkspace.class, ActiveWorkspace.NAME)
+              .orElseThrow()
+              .value()
+              .id());
+    }
+    return snapshot
+        .find("", Workspace.class, name)
+        .map(Saved::value)
+        .orElseThrow(
+            () ->
+                SluiceException.unknown(
+                    ErrorCode.NOT_FOUND, "workspace", name, names(snapshot.workspaces())));
+  }
+
+  private static Workspace byId(Snapshot snapshot, String id) {
+    for (Workspace workspace : snapshot.workspaces()) {
+      if (workspace.id().equals(id)) {
+        return workspace;
+      }
+    }
+    throw new SluiceException(
+        ErrorCode.NOT_FOUND, "The workspace that this process started in has been deleted.");
+  }
+
+  /** An agent gets the same answer whether or not a workspace outside its reach exists. */
+  private Workspace reachable(String name) {
+    if (caller.isOperator()) {
+      return namedOrActive(snapshot, name);
+    }
+    return snapshot
+        .find("", Workspace.class, name)
+        .map(Saved::value)
+        .filter(caller::reaches)
+        .orElseThrow(
+            () ->
+                SluiceException.denied(
+                        "The workspace '"
+                            + Names.abbreviate(name)
+                            + "' is not among those that this caller is confined to.")
+                    .hint("Valid: " + String.join(", ", names(workspaces())) + "."));
+  }
+
+  private static List<String> names(List<Workspace> workspaces) {
+    return workspaces.stream().map(Workspace::name).toList();
+  }
+
+  /** Whether the plan did something that would be denied to an agent. */
+  boolean usedOperatorAuthority() {
+    return usedOperatorAuthority;
+  }
+
+  @Override
+  public Caller caller() {
+    return caller;
+  }
+
+  @Override
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  @Override
+  public List<Workspace> workspaces() {
+    return snapshot.workspaces().stream().filter(caller::reaches).toList();
+  }
+
+  @Override
+  public Scope in(String workspaceName) {
+    return new WorkspaceScope(snapshot, tools, caller, workspaceName);
+  }
+
+  @Override
+  public ToolCatalog tools() {
+    return tools;
+  }
+
+  @Override
+  public <T> Optional<Saved<T>> find(Class<T> type, String name) {
+    return snapshot.find(workspace.id(), type, name);
+  }
+
+  @Override
+  public <T> List<Saved<T>> list(Class<T> type) {
+    return snapshot.list(workspace.id(), type);
+  }
+
+  @Override
+  public void requireOperator(String what) {
+    if (!caller.isOperator()) {
+      throw SluiceException.denied("Only the operator can " + what + ".")
+          .hint("Ask the operator to do this in the sluice shell.");
+    }
+    usedOperatorAuthority = true;
+  }
+}

@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The pipeline that every call passes, and the only holder of engines. */
+@NullMarked
+open module dev.sluice.gateway {
+  requires transitive dev.sluice.core;
+  requires transitive dev.sluice.store;
+  requires dev.sluice.policy;
+  requires dev.sluice.sql;
+
+  exports dev.sluice.gateway;
+}

@@ -1,0 +1,67 @@
+package dev.sluice.tools.db;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Effect;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.db.DbConnection;
+import dev.sluice.core.db.Rows;
+import dev.sluice.core.db.Sql;
+import dev.sluice.core.db.SqlOperation;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    about = "Change data or schema, in one transaction.",
+    example =
+        "--connection shop --sql 'update orders set status = ? where id = ?' --params shipped --params 7 --expected-rows 1",
+    atLeast = Effect.WRITE,
+    atMost = Effect.RISKY,
+    audience = Audience.LISTED,
+    reachesTarget = true)
+record DbExecute(
+    @Arg(value = "Its name.", names = DbConnection.class) String connection,
+    @Arg("The statement.") @Nullable String sql,
+    @Arg("Several, all or none, in place of sql.") @Nullable List<String> statements,
+    @Arg("Values for each ? in order.") @Nullable List<JsonNode> params,
+    @Arg("Roll back unless exactly this many rows change.") @Nullable Long expectedRows)
+    implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    List<String> texts = sql != null ? List.of(sql) : requireNonNullElse(statements, List.of());
+    if (texts.isEmpty()
+        || (sql != null && statements != null)
+        || (texts.size() > 1 && params != null)) {
+      throw SluiceException.badParams("Give either 'sql', with any 'params', or 'statements'.");
+    }
+    Saved<DbConnection> target = scope.get(DbConnection.class, connection);
+    if (target.value().readOnly()) {
+      throw SluiceException.denied(
+          "The operator has marked the connection '" + connection + "' read-only.");
+    }
+    return Plan.run(
+        new SqlOperation.Execute(
+            target, texts.stream().map(text -> Sql.of(text, params)).toList(), expectedRows),
+        DbExecute::result);
+  }
+
+  private static ObjectNode result(SqlOperation.Executed executed) {
+    ObjectNode result =
+        Json.object().set("affected", Json.array(executed.affected(), LongNode::valueOf));
+    Rows returned = executed.returned();
+    return returned == null
+        ? result
+        : result.setAll(returned.toJson().remove(List.of("nextOffset")));
+  }
+}

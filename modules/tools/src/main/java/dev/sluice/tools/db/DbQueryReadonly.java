@@ -1,0 +1,44 @@
+package dev.sluice.tools.db;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.core.db.DbConnection;
+import dev.sluice.core.db.Rows;
+import dev.sluice.core.db.Sql;
+import dev.sluice.core.db.SqlOperation;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    about = "Run one SQL statement that only reads. Works in prod. Values are exact.",
+    example = "--connection shop --sql 'select name from customers where id = ?' --params 7",
+    audience = Audience.LISTED,
+    reachesTarget = true)
+record DbQueryReadonly(
+    @Arg(value = "Its name.", names = DbConnection.class) String connection,
+    @Arg("The statement.") String sql,
+    @Arg("Values for each ? in order.") @Nullable List<JsonNode> params,
+    @Arg(value = "Rows; default 100, at most 1000 for agents.", min = 1) @Nullable Integer limit,
+    @Arg("Rows to skip.") @Nullable Long offset)
+    implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    int rows =
+        Math.min(
+            requireNonNullElse(limit, 100), scope.caller().isOperator() ? Integer.MAX_VALUE : 1000);
+    return Plan.run(
+        new SqlOperation.Query(
+            scope.get(DbConnection.class, connection),
+            Sql.of(sql, params),
+            requireNonNullElse(offset, 0L),
+            rows),
+        Rows::toJson);
+  }
+}

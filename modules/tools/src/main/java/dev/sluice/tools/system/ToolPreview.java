@@ -1,0 +1,28 @@
+package dev.sluice.tools.system;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    about =
+        "Show a call's effect, the policy's decision, its preview and its confirmation text. Runs nothing.",
+    example =
+        "--tool db_execute --arguments '{\"connection\": \"shop\", \"sql\": \"delete from orders\"}'",
+    reachesTarget = true)
+record ToolPreview(
+    @Arg("The tool to judge.") String tool,
+    @Arg(value = "That tool's arguments.", sensitive = true) @Nullable ObjectNode arguments)
+    implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    return new Plan.Forward(tool, requireNonNullElse(arguments, Json.object()), true);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.sluice.tools.workspace;
+
+import dev.sluice.core.Json;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+
+@Tool(about = "List the workspaces that you can reach.")
+record WorkspaceList() implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    return Plan.answer(
+        Json.object()
+            .set(
+                "workspaces",
+                Json.array(
+                    scope.workspaces(),
+                    workspace ->
+                        workspace.describe().put("current", workspace.equals(scope.workspace())))));
+  }
+}

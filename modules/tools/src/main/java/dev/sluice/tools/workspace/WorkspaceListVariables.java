@@ -1,0 +1,28 @@
+package dev.sluice.tools.workspace;
+
+import dev.sluice.core.Json;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Variable;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    about = "List the workspace's variables. A secret's value is never shown.",
+    example = "--environment staging")
+record WorkspaceListVariables(
+    @Arg("Only the variables of this environment.") @Nullable String environment)
+    implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    List<Saved<Variable>> variables =
+        environment == null ? scope.list(Variable.class) : Variables.of(scope, environment);
+    return Plan.answer(
+        Json.object()
+            .set("variables", Json.array(variables, saved -> Variables.describe(saved.value()))));
+  }
+}

@@ -1,0 +1,40 @@
+package dev.sluice.tools.workspace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.core.Effect;
+import dev.sluice.core.EnvironmentType;
+import dev.sluice.core.Policy;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    about =
+        "Set the workspace's type, its policy, or both. It holds from every caller's next call.",
+    example = "--environment-type prod --policy supervised",
+    atMost = Effect.WRITE,
+    audience = Audience.OPERATOR)
+record WorkspaceSetPolicy(
+    @Arg("What its targets are.") @Nullable EnvironmentType environmentType,
+    @Arg("What it permits; auto follows the type.") @Nullable Policy policy)
+    implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    if (environmentType == null && policy == null) {
+      throw SluiceException.badParams("Give 'environmentType', 'policy' or both.");
+    }
+    Workspace before = scope.workspace();
+    Workspace after =
+        before.governedBy(
+            requireNonNullElse(environmentType, before.environmentType()),
+            requireNonNullElse(policy, before.policy()));
+    return Plan.change(after.describe(), scope.put(before.name(), after));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.sluice.tools.workspace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.core.Effect;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Secret;
+import dev.sluice.core.saved.Variable;
+import dev.sluice.core.text.Names;
+import dev.sluice.core.text.Origins;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    about =
+        "Set a variable of the workspace or of one environment. A secret is encrypted and never shown again.",
+    example = "--name region --value eu-west-1",
+    atMost = Effect.WRITE)
+record WorkspaceSetVariable(
+    @Arg("Its name.") String name,
+    @Arg(value = "Its value. Leave it out to keep a secret's value.", sensitive = true)
+        @Nullable String value,
+    @Arg("Whether it is a secret. One that is stays so, unless this is false.")
+        @Nullable Boolean secret,
+    @Arg(
+            value = "The origins that a secret may be sent to.",
+            operatorOnly = true,
+            commaSeparated = true)
+        @Nullable List<String> origins,
+    @Arg("The environment that it belongs to, made on first use.") @Nullable String environment,
+    @Arg(
+            value = "An environment variable to read the secret from at each use.",
+            operatorOnly = true)
+        @Nullable String fromEnv)
+    implements ToolInput {
+
+  @Override
+  public Plan plan(Scope scope) {
+    String key =
+        Variable.key(
+            Names.checked("a variable", name),
+            environment == null ? null : Names.checked("an environment", environment));
+    Optional<Variable> before = scope.find(Variable.class, key).map(Saved::value);
+    Optional<Secret> stored = before.map(Variable::secret);
+    Variable after;
+    if (requireNonNullElse(secret, stored.isPresent() || fromEnv != null || origins != null)) {
+      List<String> bound =
+          origins != null
+              ? origins.stream().map(Origins::normalized).toList()
+              : before.map(Variable::origins).orElse(List.of());
+      after = new Variable(name, environment, null, secretValue(stored), bound);
+    } else if (fromEnv != null || origins != null) {
+      throw SluiceException.badParams(
+          "'fromEnv' and 'origins' are for secrets, and 'secret' is false.");
+    } else if (value == null || value.contains(Secret.MASK)) {
+      throw missingValue();
+    } else {
+      after = new Variable(name, environment, value, null, List.of());
+    }
+    return Plan.change(Variables.describe(after), scope.put(key, after));
+  }
+
+  private Secret secretValue(Optional<Secret> stored) {
+    if (value != null && fromEnv != null) {
+      throw SluiceException.badParams("Give 'value' or 'fromEnv', not both.");
+    }
+    if (fromEnv != null) {
+      return Secret.fromEnvironment(fromEnv);
+    }
+    return value != null
+        ? Secret.of(value)
+        : stored.orElseThrow(WorkspaceSetVariable::missingValue);
+  }
+
+  private static SluiceException missingValue() {
+    return SluiceException.badParams("Missing argument 'value'.").detail("missing", "value");
+  }
+}

@@ -1,0 +1,24 @@
+package dev.sluice.tools.workspace;
+
+import dev.sluice.core.tool.ToolInput;
+import java.util.List;
+
+/** The tools for workspaces, their variables and their environments. */
+public final class WorkspaceTools {
+  public static final List<Class<? extends ToolInput>> ALL =
+      List.of(
+          WorkspaceCurrent.class,
+          WorkspaceList.class,
+          WorkspaceCreate.class,
+          WorkspaceRename.class,
+          WorkspaceUse.class,
+          WorkspaceSetPolicy.class,
+          WorkspaceDelete.class,
+          WorkspaceListVariables.class,
+          WorkspaceSetVariable.class,
+          WorkspaceDeleteVariable.class,
+          WorkspaceListEnvironments.class,
+          WorkspaceDeleteEnvironment.class);
+
+  private WorkspaceTools() {}
+}

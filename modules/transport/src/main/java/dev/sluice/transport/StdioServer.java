@@ -1,0 +1,146 @@
+package dev.sluice.transport;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.core.Json;
+import dev.sluice.core.Lazy;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Cancellation;
+import dev.sluice.core.call.Gateway;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * MCP over standard input and output. The SDK's own stdio transports lose replies in bursts and at
+ * the end of input, so this one sits under the SDK's servers in their place.
+ */
+public final class StdioServer {
+  // Platform threads: SQLite blocks in native code, which would pin a virtual thread's carrier.
+  private static final int WORKERS = 32;
+  private static final int MAX_WAITING_BYTES = 4 * Message.MAX_BYTES;
+  private static final int BYTES_PER_REQUEST = 1024;
+
+  private final Caller caller;
+  private final OutputStream out;
+  private final Lazy<Era> classic;
+  private final Lazy<Era> modern;
+  private final Map<Object, Cancellation> inFlight = new ConcurrentHashMap<>();
+  private final Set<Cancellation> unanswered = ConcurrentHashMap.newKeySet();
+  private final Semaphore room = new Semaphore(MAX_WAITING_BYTES);
+  private final ForkJoinPool workers =
+      new ForkJoinPool(WORKERS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+  private @Nullable Lazy<Era> era;
+
+  public StdioServer(Gateway gateway, Caller caller, ToolSelection selection, OutputStream out) {
+    this.caller = caller;
+    this.out = out;
+    var methods = new Methods(gateway, selection);
+    classic = new Lazy<>(() -> new ClassicEra(methods));
+    modern = new Lazy<>(() -> new ModernEra(methods));
+  }
+
+  /** Serves until the input ends and all that was read has been answered. */
+  public void serve(InputStream in) throws IOException {
+    var lines = new LineInput(in, Message.MAX_BYTES);
+    try (workers) {
+      for (byte[] line = lines.next(); line != null; line = lines.next()) {
+        try {
+          receive(Message.parse(line), line.length + BYTES_PER_REQUEST);
+        } catch (Message.Invalid invalid) {
+          send(invalid.reply);
+        }
+      }
+    }
+  }
+
+  /** Cancels what is running, and waits briefly for it to stop on its target and be logged. */
+  public void abort() {
+    inFlight.values().forEach(Cancellation::cancel);
+    workers.awaitQuiescence(3, TimeUnit.SECONDS);
+  }
+
+  private void receive(Message message, int weight) {
+    Object id = message.id();
+    if (message.method() == null) {
+      return;
+    }
+    if (id == null) {
+      notified(message);
+    } else if (message.method().equals("initialize")) {
+      // On this thread, so that requests sent right behind it are served after it.
+      era = classic;
+      classic.get().serve(message, new Exchange(caller, new Cancellation(), this::send));
+    } else {
+      start(id, message, weight);
+    }
+  }
+
+  /** The first request decides the era, so that a stateless one without its metadata is told so. */
+  private void start(Object id, Message request, int weight) {
+    Lazy<Era> chosen = request.isModern() ? modern : requireNonNullElse(era, classic);
+    era = requireNonNullElse(era, chosen);
+    var cancellation = new Cancellation();
+    inFlight.put(id, cancellation);
+    room.acquireUninterruptibly(weight);
+    workers.execute(
+        () -> {
+          try {
+            chosen
+                .get()
+                .serve(
+                    request,
+                    new Exchange(
+                        caller, cancellation, reply -> sendUnlessWithdrawn(cancellation, reply)));
+          } catch (RuntimeException | Error e) {
+            send(Message.error(id, -32603, "Internal error: " + e.getClass().getName()));
+          } finally {
+            inFlight.remove(id, cancellation);
+            unanswered.remove(cancellation);
+            room.release(weight);
+          }
+        });
+  }
+
+  private void notified(Message notification) {
+    Object id = Message.idOf(notification.params().path("requestId"));
+    if ("notifications/cancelled".equals(notification.method()) && id != null) {
+      inFlight.computeIfPresent(
+          id,
+          (_, cancellation) -> {
+            unanswered.add(cancellation);
+            cancellation.cancel();
+            return cancellation;
+          });
+    }
+  }
+
+  /** A client that cancels a request expects to hear no more of it. */
+  private void sendUnlessWithdrawn(Cancellation request, Object message) {
+    if (!unanswered.contains(request)) {
+      send(message);
+    }
+  }
+
+  private void send(Object message) {
+    try {
+      var line = new ByteArrayOutputStream(1024);
+      Json.MAPPER.writeValue(line, message);
+      line.write('\n');
+      synchronized (out) {
+        line.writeTo(out);
+        out.flush();
+      }
+    } catch (IOException clientGone) {
+      inFlight.values().forEach(Cancellation::cancel);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** MCP in both protocol eras. No other module sees the SDK's types. */
+@NullMarked
+open module dev.sluice.transport {
+  requires transitive dev.sluice.core;
+  requires io.modelcontextprotocol.sdk.mcp.core;
+  requires io.modelcontextprotocol.sdk.mcp.json.jackson2;
+  requires org.reactivestreams;
+  requires reactor.core;
+
+  exports dev.sluice.transport;
+}
