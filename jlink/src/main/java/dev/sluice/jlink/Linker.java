@@ -1,0 +1,116 @@
+package dev.sluice.jlink;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+
+/** Links the image into {@code target/sluice}, and records its AOT cache anew. */
+public final class Linker {
+  /** The launcher, and the modules that are found only as services. */
+  private static final String ROOTS =
+      "dev.sluice.launcher,org.slf4j.nop,jdk.unsupported,jdk.charsets,jdk.jfr,jdk.net";
+
+  private final Path source;
+  private final Path work;
+  private final Path image;
+
+  private Linker(Path module) {
+    source = module.resolve("src/main");
+    work = module.resolve("target/link");
+    image = module.resolve("target/sluice");
+  }
+
+  /** The arguments are this Maven module's folder and its runtime class path. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    var linker = new Linker(Path.of(args[0]));
+    linker.link(
+        Stream.of(args[1].split(File.pathSeparator))
+            .filter(entry -> entry.endsWith(".jar"))
+            .map(Path::of)
+            .toList());
+    linker.addLaunchers();
+    linker.train();
+  }
+
+  private void link(List<Path> jars) throws IOException {
+    delete(image);
+    delete(work);
+    var descriptors = new Descriptors(source.resolve("modules"), Files.createDirectories(work));
+    var modulePath = new StringJoiner(File.pathSeparator);
+    for (Path jar : jars) {
+      modulePath.add(descriptors.asModule(jar).toString());
+    }
+    String options =
+        Files.readAllLines(source.resolve("jvm.options")).stream()
+            .filter(line -> line.startsWith("-"))
+            .collect(joining(" "));
+    int status =
+        ToolProvider.findFirst("jlink")
+            .orElseThrow()
+            .run(
+                System.out,
+                System.err,
+                "--module-path",
+                modulePath.toString(),
+                "--add-modules",
+                ROOTS,
+                "--output",
+                image.toString(),
+                "--add-options=" + options,
+                "--no-header-files",
+                "--no-man-pages",
+                "--ignore-signing-information");
+    if (status != 0) {
+      throw new IllegalStateException("jlink failed");
+    }
+  }
+
+  private void addLaunchers() throws IOException {
+    Path extras = source.resolve("image");
+    try (Stream<Path> files = Files.walk(extras)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Path copy = image.resolve(extras.relativize(file));
+        Files.createDirectories(copy.getParent());
+        Files.copy(file, copy, StandardCopyOption.COPY_ATTRIBUTES);
+      }
+    }
+  }
+
+  /** A cache from an earlier link could run that link's code, so none is ever reused. */
+  private void train() throws IOException, InterruptedException {
+    Path log = work.resolve("training.log");
+    Path cache = image.resolve("lib/sluice.aot");
+    Process training =
+        new ProcessBuilder(
+                image.resolve("bin/java").toString(),
+                "-XX:AOTCacheOutput=" + cache,
+                "-m",
+                "dev.sluice.launcher/dev.sluice.launcher.Training",
+                work.resolve("home").toString())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    if (training.waitFor() != 0 || Files.notExists(cache)) {
+      throw new IllegalStateException("The training run failed:\n" + Files.readString(log));
+    }
+  }
+
+  private static void delete(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      try (Stream<Path> paths = Files.walk(folder)) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.sluice.launcher;
+
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.Version;
+import dev.sluice.core.text.Names;
+import dev.sluice.shell.Batch;
+import dev.sluice.shell.Exit;
+import dev.sluice.shell.Help;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** A first word of the {@code sluice} command that is not a tool's area. */
+record Command(
+    String name, String usage, String about, BiFunction<App, List<String>, Exit> action) {
+  private static final List<Command> ALL =
+      List.of(
+          new Command("demo", "demo", "try Sluice on a generated SQLite shop", Demo::run),
+          new Command(
+              "run", Batch.USAGE, "run a batch file, or - for standard input", Command::batch),
+          new Command(
+              "mcp",
+              "mcp [--workspace NAME]... [--tools all|AREA,AREA]",
+              "serve MCP on standard input and output",
+              McpLaunch::run),
+          new Command("help", "help [AREA [VERB]]", "show help", Command::help),
+          new Command("version", "version", "show the version", Command::version));
+
+  static List<String> names() {
+    return ALL.stream().map(Command::name).toList();
+  }
+
+  static Optional<Command> named(String word) {
+    String name =
+        switch (word) {
+          case "--help", "-h" -> "help";
+          case "--version" -> "version";
+          default -> word;
+        };
+    return ALL.stream().filter(command -> command.name().equals(name)).findFirst();
+  }
+
+  static Exit batch(App app, List<String> words) {
+    Batch.Options options = Batch.Options.parse(words);
+
+    return new Batch(
+            app.operator(
+                "batch", app.screen().unattended(), app.gateway().workspace(options.workspace())),
+            options)
+        .run();
+  }
+
+  private static Exit help(App app, List<String> topic) {
+    Optional<Command> own =
+        topic.size() == 1
+            ? named(topic.getFirst())
+                .filter(command -> app.tools().inArea(command.name()).isEmpty())
+            : Optional.empty();
+    if (own.isPresent()) {
+      app.screen().print(List.of("sluice " + own.get().usage(), "  " + own.get().about()));
+      return Exit.DONE;
+    }
+    if (topic.isEmpty()) {
+      app.screen().print(List.of("sluice, with no command, opens the shell. Commands:"));
+      app.screen().print(Help.columns(ALL, Command::name, Command::about));
+      app.screen().print(List.of(""));
+    }
+    app.screen().print(Help.on(topic, app.tools()));
+    return Exit.DONE;
+  }
+
+  private static Exit version(App app, List<String> words) {
+    refuseAny(words);
+    app.screen().print(List.of("sluice " + Version.current()));
+    return Exit.DONE;
+  }
+
+  /** For a command that takes no words. */
+  static void refuseAny(List<String> words) {
+    if (!words.isEmpty()) {
+      throw SluiceException.badParams(
+          "This command takes no '" + Names.abbreviate(words.getFirst()) + "'.");
+    }
+  }
+}

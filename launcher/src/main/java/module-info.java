@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The {@code sluice} command: {@code main}, and the wiring of the other modules. */
+@NullMarked
+open module dev.sluice.launcher {
+  requires dev.sluice.gateway;
+  requires dev.sluice.shell;
+  requires dev.sluice.tools;
+  requires dev.sluice.transport;
+}

@@ -1,0 +1,187 @@
+package dev.sluice.shell;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Cancellation;
+import dev.sluice.core.call.Consent;
+import dev.sluice.core.call.Gateway;
+import dev.sluice.core.call.Outcome;
+import dev.sluice.core.call.Request;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.core.tool.Argument;
+import dev.sluice.shell.line.CommandLine;
+import dev.sluice.shell.line.Invocation;
+import dev.sluice.shell.render.TextView;
+import dev.sluice.shell.render.Visible;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Makes the operator's calls: asks for what is missing or needs confirming, and shows the outcome.
+ */
+public final class Operator {
+  private final Gateway gateway;
+  private final Screen screen;
+  private final String channel;
+  private final ReentrantLock calling = new ReentrantLock();
+  private volatile Cancellation running = new Cancellation();
+  private Caller caller;
+
+  /** It stays in {@code workspace} even if another process makes a different one active. */
+  public Operator(Gateway gateway, Screen screen, String channel, Workspace workspace) {
+    this.gateway = gateway;
+    this.screen = screen;
+    this.channel = channel;
+    caller = callerIn(workspace);
+  }
+
+  public Gateway gateway() {
+    return gateway;
+  }
+
+  public Screen screen() {
+    return screen;
+  }
+
+  public Caller caller() {
+    return caller;
+  }
+
+  /** Runs a line that a person typed or a program passed, and shows what came of it. */
+  public Exit run(List<String> words, Collection<String> otherCommands) {
+    try {
+      if (words.getLast().equals("--help")) {
+        screen.print(Help.on(words.subList(0, words.size() - 1), gateway.tools()));
+        return Exit.DONE;
+      }
+      Invocation invocation = CommandLine.parse(words, gateway.tools(), otherCommands);
+      Screen.Keyboard keyboard = screen.keyboard();
+      if (keyboard == null && !invocation.unseen().isEmpty()) {
+        invocation.check();
+      }
+      return screen.show(
+          keyboard == null ? call(invocation.request()) : converse(invocation, keyboard),
+          invocation.format(),
+          "");
+    } catch (SluiceException failure) {
+      boolean json = words.contains("--json") || words.getFirst().equals("call");
+      return screen.show(
+          masked(failure), json ? Invocation.Format.JSON : Invocation.Format.TEXT, "");
+    }
+  }
+
+  /** A failure that arose before the gateway, masked as the gateway's own are. */
+  public Outcome masked(SluiceException failure) {
+    ObjectNode json = failure.toJson();
+    json.withObjectProperty("error").put("message", gateway.mask(failure.getMessage()));
+    return Outcome.failure(failure.code(), json);
+  }
+
+  /** One call through the gateway, with no questions asked. */
+  public Outcome call(Request request) {
+    if (request.consent() instanceof Consent.Overriding
+        && caller.role() != Caller.Role.OPERATOR_AT_TERMINAL) {
+      screen.warn(List.of("--override works only when typed at a terminal."));
+    }
+    running = new Cancellation();
+    calling.lock();
+    try {
+      Outcome outcome = gateway.call(caller, request.watchedBy(running, request.progress()));
+      if (outcome instanceof Outcome.Done
+          && request.tool().equals("workspace_use")
+          && (channel.equals("batch") || !request.preview())) {
+        // A previewed batch file moves too, so that its later lines are judged where they would
+        // run.
+        caller = callerIn(gateway.workspace(request.arguments().path("name").asText()));
+      }
+      return outcome;
+    } finally {
+      calling.unlock();
+    }
+  }
+
+  /** One call that, if it needs confirmation, shows its preview and fingerprint and asks. */
+  public Outcome callAsking(Request request, Screen.Keyboard keyboard) {
+    Outcome outcome = call(request);
+    while (outcome instanceof Outcome.NeedsConfirmation asked) {
+      screen.print(List.of(Visible.line(asked.json().path("error").path("message").asText())));
+      screen.print(
+          TextView.of(
+              Json.object()
+                  .<ObjectNode>set("preview", asked.json().path("preview"))
+                  .put("fingerprint", asked.text())));
+      if (!keyboard.agrees(
+          request.consent() instanceof Consent.Overriding
+              ? "Override the policy and run it?"
+              : "Run it?")) {
+        return new Outcome.NeedsConfirmation(
+            new SluiceException(ErrorCode.CONFIRMATION_REQUIRED, "Not confirmed, so nothing ran.")
+                .toJson());
+      }
+      outcome = call(request.confirmedBy(asked.text()));
+    }
+    return outcome;
+  }
+
+  /** Cancels the call in flight, from any thread. */
+  public void cancel() {
+    running.cancel();
+  }
+
+  /** Cancels the call in flight, and waits briefly for it to stop on its target and be logged. */
+  public void abort() {
+    try {
+      if (calling.isLocked()) {
+        cancel();
+        var _ = calling.tryLock(3, TimeUnit.SECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private Outcome converse(Invocation invocation, Screen.Keyboard keyboard) {
+    invocation.unseen().forEach(argument -> prompt(argument, invocation, keyboard));
+    while (true) {
+      Outcome outcome = callAsking(invocation.request(), keyboard);
+      Optional<Argument> missing =
+          invocation
+              .tool()
+              .shape()
+              .argument(outcome.json().path("error").path("missing").asText())
+              .filter(argument -> !invocation.arguments().has(argument.name()));
+      if (outcome instanceof Outcome.Done || missing.isEmpty()) {
+        return outcome;
+      }
+      prompt(missing.get(), invocation, keyboard);
+    }
+  }
+
+  private static void prompt(Argument argument, Invocation invocation, Screen.Keyboard keyboard) {
+    Optional<String> answer =
+        argument.sensitive()
+            ? keyboard.askUnseen(argument.flag() + " (unseen): ")
+            : keyboard.ask(argument.flag() + ": ");
+    invocation
+        .arguments()
+        .put(
+            argument.name(),
+            answer
+                .filter(text -> !text.isEmpty())
+                .orElseThrow(
+                    () ->
+                        SluiceException.badParams(
+                                "--" + argument.flag() + " was not given, so nothing ran.")
+                            .hint(argument.description())));
+  }
+
+  private Caller callerIn(Workspace workspace) {
+    return Caller.operator(channel, screen.keyboard() != null, workspace.id());
+  }
+}

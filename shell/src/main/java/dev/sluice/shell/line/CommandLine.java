@@ -1,0 +1,220 @@
+package dev.sluice.shell.line;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Consent;
+import dev.sluice.core.text.Names;
+import dev.sluice.core.text.TextFiles;
+import dev.sluice.core.tool.Argument;
+import dev.sluice.core.tool.ToolCatalog;
+import dev.sluice.core.tool.ToolSpec;
+import dev.sluice.core.tool.ValueType;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Reads {@code [preview] AREA VERB --flag value} and {@code call TOOL JSON} into an invocation. */
+public final class CommandLine {
+  /** The flags that say how to run and show a call, beside the tool's own. */
+  public static final List<String> FRONT_FLAGS =
+      List.of("--json", "--csv", "--yes", "--confirm", "--override");
+
+  private static final String FROM_FILE = "-file";
+
+  private final ToolSpec tool;
+  private final Map<String, Argument> byFlag;
+  private final ObjectNode arguments = Json.object();
+  private final List<Argument> unseen = new ArrayList<>();
+  private final Deque<String> plainWords = new ArrayDeque<>();
+  private Invocation.Format format = Invocation.Format.TEXT;
+  private Consent consent = Consent.NONE;
+
+  private CommandLine(ToolSpec tool) {
+    this.tool = tool;
+    byFlag = flagsOf(tool);
+  }
+
+  /** {@code otherCommands} are the front end's own words, offered when the first word is wrong. */
+  public static Invocation parse(
+      List<String> words, ToolCatalog tools, Collection<String> otherCommands) {
+    boolean preview = words.getFirst().equals("preview");
+    List<String> rest = preview ? words.subList(1, words.size()) : words;
+    var line = new CommandLine(toolNamedBy(rest, tools, otherCommands));
+    line.read(new Flags(rest.subList(2, rest.size())));
+    if (rest.getFirst().equals("call")) {
+      line.takeJson();
+    } else {
+      line.takePlainWords();
+    }
+    return new Invocation(
+        line.tool, line.arguments, preview, line.consent, line.format, line.unseen);
+  }
+
+  /** The tool that a line's first two words name. */
+  public static ToolSpec toolNamedBy(
+      List<String> words, ToolCatalog tools, Collection<String> otherCommands) {
+    if (words.isEmpty() || words.equals(List.of("call"))) {
+      throw SluiceException.badParams("Name a tool: AREA VERB --flag value, or call TOOL JSON.");
+    }
+    String area = words.getFirst().toLowerCase(Locale.ROOT);
+    if (area.equals("call")) {
+      return tools
+          .find(words.get(1))
+          .orElseThrow(
+              () ->
+                  SluiceException.unknown(
+                      ErrorCode.BAD_PARAMS,
+                      "tool",
+                      words.get(1),
+                      tools.all().stream().map(ToolSpec::name).toList()));
+    }
+    List<String> verbs = tools.inArea(area).stream().map(ToolSpec::verb).toList();
+    if (verbs.isEmpty()) {
+      var valid = new TreeSet<>(tools.areas());
+      valid.addAll(otherCommands);
+      valid.addAll(List.of("call", "preview"));
+      var unknown =
+          SluiceException.unknown(ErrorCode.BAD_PARAMS, "command", words.getFirst(), valid);
+      throw tools
+          .find(area)
+          .map(tool -> unknown.hint("That tool is: " + tool.area() + " " + tool.verb()))
+          .orElse(unknown);
+    }
+    if (words.size() < 2) {
+      throw SluiceException.badParams("'" + area + "' needs a verb.")
+          .hint("Valid: " + String.join(", ", verbs) + ".");
+    }
+    return tools
+        .find(area + "_" + words.get(1).toLowerCase(Locale.ROOT).replace('-', '_'))
+        .orElseThrow(
+            () ->
+                SluiceException.unknown(ErrorCode.BAD_PARAMS, area + " verb", words.get(1), verbs));
+  }
+
+  /** A tool's arguments by flag. {@code --confirm TEXT} stands for the two confirmation ones. */
+  public static Map<String, Argument> flagsOf(ToolSpec tool) {
+    var flags = new LinkedHashMap<String, Argument>();
+    tool.allArguments().forEach(argument -> flags.putIfAbsent("--" + argument.flag(), argument));
+    flags.keySet().removeAll(List.of("--confirm", "--confirmation-text"));
+    return flags;
+  }
+
+  private void read(Flags flags) {
+    while (flags.hasNext()) {
+      String word = flags.next();
+      switch (word) {
+        case "--json" -> format = Invocation.Format.JSON;
+        case "--csv" -> format = Invocation.Format.CSV;
+        case "--yes" -> consent = consent instanceof Consent.Overriding ? consent : Consent.YES;
+        case "--confirm" -> arguments.put("confirm", true).put("confirmation_text", flags.value());
+        case "--override" -> consent = new Consent.Overriding(reason(flags.value()));
+        default -> {
+          if (Flags.isFlag(word)) {
+            readArgument(Names.separated(word, '-'), flags);
+          } else {
+            plainWords.add(word);
+          }
+        }
+      }
+    }
+  }
+
+  private static String reason(String text) {
+    if (text.isBlank() || Flags.isFlag(text)) {
+      throw SluiceException.badParams("--override needs a reason, for the log.");
+    }
+    return text;
+  }
+
+  private void readArgument(String flag, Flags flags) {
+    Argument argument = byFlag.get(flag);
+    Argument fromFile =
+        flag.endsWith(FROM_FILE)
+            ? byFlag.get(flag.substring(0, flag.length() - FROM_FILE.length()))
+            : null;
+    if (argument != null && argument.type() instanceof ValueType.Flag) {
+      set(
+          argument,
+          flags
+              .valueIf(next -> next.equalsIgnoreCase("true") || next.equalsIgnoreCase("false"))
+              .orElse("true"));
+    } else if (argument != null && argument.sensitive()) {
+      flags
+          .valueIf(next -> !Flags.isFlag(next))
+          .ifPresentOrElse(value -> set(argument, value), () -> unseen.add(argument));
+    } else if (argument != null) {
+      set(argument, flags.value());
+    } else if (fromFile != null) {
+      String text = TextFiles.read(Path.of(flags.value()));
+      set(fromFile, fromFile.sensitive() ? text.replaceFirst("\\R\\z", "") : text);
+    } else {
+      throw flags.unknown(Stream.concat(byFlag.keySet().stream(), FRONT_FLAGS.stream()).toList());
+    }
+  }
+
+  /** A list takes its flag once for each element, or once with a JSON array. */
+  private void set(Argument argument, String value) {
+    JsonNode earlier = arguments.get(argument.name());
+    if (earlier == null) {
+      arguments.put(argument.name(), value);
+    } else if (argument.type() instanceof ValueType.ListOf) {
+      arguments.set(
+          argument.name(),
+          (earlier instanceof ArrayNode list ? list : Json.array().add(earlier)).add(value));
+    } else {
+      throw SluiceException.badParams("--" + argument.flag() + " is given twice.");
+    }
+  }
+
+  private void takeJson() {
+    format = format == Invocation.Format.TEXT ? Invocation.Format.JSON : format;
+    if (!plainWords.isEmpty()) {
+      String json = plainWords.remove();
+      TextNode text =
+          TextNode.valueOf(json.equals("-") ? TextFiles.read(System.in, "standard input") : json);
+      new ValueType.AnyObject()
+          .bind(text, "JSON")
+          .forEachEntry(
+              (name, value) -> {
+                if (arguments.putIfAbsent(name, value) != null) {
+                  throw SluiceException.badParams("'" + name + "' is given twice.");
+                }
+              });
+    }
+    refusePlainWords();
+  }
+
+  /** Plain words fill the required arguments in order, as in {@code workspace use demo}. */
+  private void takePlainWords() {
+    for (Argument argument : tool.shape().arguments()) {
+      if (argument.required()
+          && !argument.sensitive()
+          && !arguments.has(argument.name())
+          && !plainWords.isEmpty()) {
+        set(argument, plainWords.remove());
+      }
+    }
+    refusePlainWords();
+  }
+
+  private void refusePlainWords() {
+    if (!plainWords.isEmpty()) {
+      throw SluiceException.badParams(
+              "There is a word that belongs to no flag. Quote a value that holds spaces.")
+          .hint("For example: " + tool.example());
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.sluice.shell.render;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Shows any result to a person: tables for rows and lists, and a line for each other field. */
+public final class TextView {
+  private static final Set<String> ROW_FIELDS =
+      Set.of("columns", "rows", "rowCount", "truncated", "offset", "nextOffset");
+  private static final int MAX_INLINE = 100;
+
+  private final List<String> lines = new ArrayList<>();
+
+  private TextView() {}
+
+  public static List<String> of(JsonNode result) {
+    var view = new TextView();
+    view.object(result, "");
+    return view.lines;
+  }
+
+  /** A failure's code, message and hint, then whatever else came with it. */
+  public static List<String> ofFailure(ObjectNode failure) {
+    ObjectNode error = Json.object().setAll(failure.withObjectProperty("error"));
+    ObjectNode rest = Json.object().setAll(failure);
+    var view = new TextView();
+    view.lines.add(
+        error.path("code").asText()
+            + ": "
+            + Visible.block(error.path("message").asText()).replace("\n", "\n  "));
+    view.object(error.remove(List.of("code", "message", "missing")), "  ");
+    view.object(rest.remove(List.of("error", "masked")), "");
+    return view.lines;
+  }
+
+  private void object(JsonNode object, String indent) {
+    Optional<Grid> rows = Grid.ofRows(object);
+    rows.ifPresent(
+        grid -> {
+          add(indent, TextTable.lines(grid));
+          lines.add(indent + footer(object, grid.rows().size()));
+        });
+    for (var field : object.properties()) {
+      if ((rows.isEmpty() || !ROW_FIELDS.contains(field.getKey())) && !field.getValue().isNull()) {
+        field(Visible.line(field.getKey()), field.getValue(), indent);
+      }
+    }
+  }
+
+  private static String footer(JsonNode result, int count) {
+    String more =
+        result.has("nextOffset")
+            ? "; there are more: --offset " + result.path("nextOffset").asLong()
+            : "; there are more";
+    return "("
+        + count
+        + (count == 1 ? " row" : " rows")
+        + (result.path("truncated").asBoolean() ? more : "")
+        + ")";
+  }
+
+  private void field(String name, JsonNode value, String indent) {
+    String label = indent + name + ":";
+    Optional<String> inline = inline(value);
+    if (inline.isPresent()) {
+      lines.add((label + " " + inline.get()).stripTrailing());
+      return;
+    }
+    lines.add(label);
+    String deeper = indent + "  ";
+    if (value.isObject()) {
+      object(value, deeper);
+    } else if (value.isArray()) {
+      list(value, deeper);
+    } else {
+      add(deeper, Visible.block(value.asText()).lines().toList());
+    }
+  }
+
+  private static Optional<String> inline(JsonNode value) {
+    if (!value.isContainerNode()) {
+      return value.asText().contains("\n") ? Optional.empty() : Optional.of(TextTable.cell(value));
+    }
+    if (value.isEmpty()) {
+      return Optional.of("(none)");
+    }
+    if (value.isObject()
+        || value
+            .valueStream()
+            .anyMatch(
+                item ->
+                    item.isContainerNode()
+                        || item.asText().contains(",")
+                        || item.asText().contains("\n"))) {
+      return Optional.empty();
+    }
+    return Optional.of(value.valueStream().map(TextTable::cell).collect(joining(", ")))
+        .filter(joined -> joined.length() <= MAX_INLINE);
+  }
+
+  /** Flat objects make a table; those that hold lists or several lines are shown one by one. */
+  private void list(JsonNode list, String indent) {
+    Optional<Grid> flat =
+        Grid.ofObjects(list)
+            .filter(
+                grid ->
+                    grid.rows().stream()
+                        .flatMap(List::stream)
+                        .noneMatch(
+                            cell ->
+                                (cell.isArray() && cell.size() > 3)
+                                    || cell.asText().contains("\n")));
+    if (flat.isPresent()) {
+      add(indent, TextTable.lines(flat.get()));
+      return;
+    }
+    for (JsonNode item : list) {
+      int first = lines.size();
+      if (item.isObject()) {
+        object(item, indent + "  ");
+      } else {
+        add(
+            indent + "  ",
+            (item.isTextual() ? Visible.block(item.asText()) : TextTable.cell(item))
+                .lines()
+                .toList());
+      }
+      if (lines.size() > first) {
+        lines.set(first, indent + "- " + lines.get(first).substring(indent.length() + 2));
+      }
+    }
+  }
+
+  private void add(String indent, List<String> more) {
+    more.forEach(line -> lines.add(indent + line));
+  }
+}

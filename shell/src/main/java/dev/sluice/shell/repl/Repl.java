@@ -1,0 +1,130 @@
+package dev.sluice.shell.repl;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.Version;
+import dev.sluice.core.call.Gateway;
+import dev.sluice.core.saved.Secret;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.shell.Exit;
+import dev.sluice.shell.Operator;
+import dev.sluice.shell.Screen;
+import dev.sluice.shell.line.Invocation;
+import dev.sluice.shell.line.Script;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+
+/** The interactive shell. */
+public final class Repl {
+  private final Terminal terminal;
+  private final Operator operator;
+  private final LineReader reader;
+  private boolean open = true;
+
+  private Repl(Terminal terminal, Gateway gateway, Workspace workspace, Path historyFile) {
+    this.terminal = terminal;
+    operator =
+        new Operator(
+            gateway,
+            new Screen(terminal.writer(), terminal.writer(), new TerminalKeyboard(terminal)),
+            "shell",
+            workspace);
+    reader =
+        LineReaderBuilder.builder()
+            .terminal(terminal)
+            .appName("sluice")
+            .parser(new LineParser())
+            .completer(new Completion(operator))
+            .history(new MaskedHistory(gateway))
+            .variable(LineReader.HISTORY_FILE, historyFile)
+            .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
+            .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+            .option(LineReader.Option.HISTORY_REDUCE_BLANKS, false)
+            .build();
+  }
+
+  public static void open(Gateway gateway, Workspace workspace, Path historyFile) {
+    // JLine would otherwise wait for the terminal to answer a probe.
+    System.setProperty("org.jline.terminal.graphemeCluster", "false");
+    try (Terminal terminal =
+        TerminalBuilder.builder().system(true).provider("ffm").encoding(UTF_8).build()) {
+      new Repl(terminal, gateway, workspace, historyFile).loop();
+    } catch (IOException e) {
+      throw SluiceException.io("open the terminal", e);
+    }
+  }
+
+  Operator operator() {
+    return operator;
+  }
+
+  void leave() {
+    open = false;
+  }
+
+  /** Runs work for which Ctrl-C means {@code stop}. */
+  void interruptibly(Runnable stop, Runnable work) {
+    Terminal.SignalHandler before = terminal.handle(Terminal.Signal.INT, _ -> stop.run());
+    try {
+      work.run();
+    } finally {
+      terminal.handle(Terminal.Signal.INT, before);
+    }
+  }
+
+  private void loop() {
+    terminal.handle(Terminal.Signal.INT, _ -> operator.cancel());
+    operator
+        .screen()
+        .print(
+            List.of(
+                "Sluice "
+                    + Version.current()
+                    + ". Type help, or press Tab. Ctrl-C cancels a call; Ctrl-D leaves."));
+    while (open) {
+      try {
+        runAll(reader.readLine(prompt()));
+      } catch (UserInterruptException e) {
+        // Ctrl-C drops the line that was being typed.
+      } catch (EndOfFileException e) {
+        leave();
+      } catch (SluiceException failure) {
+        operator.screen().show(operator.masked(failure), Invocation.Format.TEXT, "");
+      }
+    }
+  }
+
+  /** Pasted lines run in turn, up to the first that fails. */
+  private void runAll(String text) {
+    if (text.contains(Secret.MASK)) {
+      throw SluiceException.badParams(
+              "This line holds " + Secret.MASK + " where history left a value out.")
+          .hint("Type the value again.");
+    }
+    for (List<String> words : Script.commands(text)) {
+      Optional<ShellCommand> own = ShellCommand.named(words.getFirst());
+      if (own.isPresent()) {
+        own.get().action().accept(this, words.subList(1, words.size()));
+      } else if (operator.run(words, ShellCommand.names()) != Exit.DONE) {
+        return;
+      }
+    }
+  }
+
+  private String prompt() {
+    try {
+      return Prompt.of(operator.gateway().scope(operator.caller()).workspace()).toAnsi(terminal);
+    } catch (SluiceException unavailable) {
+      return "(no workspace)> ";
+    }
+  }
+}

@@ -1,0 +1,15 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The operator's front ends: one-shot commands, batch files and the JLine shell. */
+@NullMarked
+module dev.sluice.shell {
+  requires transitive dev.sluice.core;
+  requires org.jline.reader;
+  requires org.jline.terminal;
+  requires org.jline.terminal.ffm;
+
+  exports dev.sluice.shell;
+  exports dev.sluice.shell.line;
+  exports dev.sluice.shell.render;
+  exports dev.sluice.shell.repl;
+}

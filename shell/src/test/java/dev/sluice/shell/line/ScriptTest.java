@@ -1,0 +1,50 @@
+package dev.sluice.shell.line;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ScriptTest {
+  @Test
+  void quotedWordsReadBackAsThemselves() {
+    String alphabet = "a b'\"\\#$\n\t{}=-東";
+    var random = new Random(4);
+    for (int i = 0; i < 5000; i++) {
+      List<String> words =
+          Stream.generate(
+                  () ->
+                      random
+                          .ints(random.nextInt(7), 0, alphabet.length())
+                          .mapToObj(at -> alphabet.substring(at, at + 1))
+                          .collect(joining()))
+              .limit(1 + random.nextInt(4))
+              .toList();
+      String line =
+          words.stream()
+              .map(Script::quoted)
+              .collect(joining(random.nextBoolean() ? " " : " \\\n  "));
+      assertThat(new Script(line + " # note\n", Map.of("a", "no")).next().orElseThrow().words())
+          .isEqualTo(words);
+    }
+  }
+
+  @Test
+  void aValueStaysInsideOneWord() {
+    var script = new Script("x \"${v}!\" $v '${v}' \"$1 $HOME $v$ \\d\"", Map.of("v", "a \"${v}"));
+    assertThat(script.next().orElseThrow().words())
+        .containsExactly("x", "a \"${v}!", "a \"${v}", "${v}", "$1 $HOME $v$ \\d");
+  }
+
+  @Test
+  void namesAMissingVariableAndAnOpenQuote() {
+    assertThatThrownBy(() -> new Script("x ${nme}", Map.of("name", "")).next())
+        .hasMessageContaining("'nme'. Did you mean 'name'");
+    assertThatThrownBy(() -> Script.commands("x 'y")).isInstanceOf(Script.Unfinished.class);
+  }
+}
