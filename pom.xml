@@ -13,6 +13,9 @@
     <module>modules/policy</module>
     <module>modules/store</module>
     <module>modules/sql</module>
+    <module>modules/ssh</module>
+    <module>modules/http</module>
+    <module>modules/chart</module>
     <module>modules/tools</module>
     <module>modules/gateway</module>
     <module>modules/transport</module>

@@ -8,10 +8,16 @@ open module dev.sluice.core {
   requires org.apache.commons.text;
 
   exports dev.sluice.core;
+  exports dev.sluice.core.api;
   exports dev.sluice.core.call;
+  exports dev.sluice.core.data;
   exports dev.sluice.core.db;
+  exports dev.sluice.core.entity;
+  exports dev.sluice.core.flow;
+  exports dev.sluice.core.home;
   exports dev.sluice.core.plan;
   exports dev.sluice.core.saved;
+  exports dev.sluice.core.ssh;
   exports dev.sluice.core.text;
   exports dev.sluice.core.tool;
 }

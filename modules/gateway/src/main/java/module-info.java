@@ -5,8 +5,11 @@ import org.jspecify.annotations.NullMarked;
 open module dev.sluice.gateway {
   requires transitive dev.sluice.core;
   requires transitive dev.sluice.store;
+  requires dev.sluice.chart;
+  requires dev.sluice.http;
   requires dev.sluice.policy;
   requires dev.sluice.sql;
+  requires dev.sluice.ssh;
 
   exports dev.sluice.gateway;
 }

@@ -5,6 +5,7 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.SqlOperation;
 import dev.sluice.core.db.Table;
 import dev.sluice.gateway.Action;
+import dev.sluice.gateway.Actions;
 import dev.sluice.gateway.Call;
 import dev.sluice.gateway.Services;
 import dev.sluice.sql.SqlEngine;
@@ -14,7 +15,7 @@ import java.util.List;
 public final class SqlActions {
   private final SqlEngine engine;
 
-  public SqlActions(Services services) {
+  public SqlActions(Services services, Actions actions) {
     engine = new SqlEngine(services.vault()::reveal);
   }
 
