@@ -18,6 +18,7 @@ interface Dialect {
     return switch (engine) {
       case POSTGRES -> new Postgres();
       case SQLITE -> new Sqlite();
+      default -> throw new IllegalArgumentException("No dialect for " + engine);
     };
   }
 

@@ -96,7 +96,7 @@ public final class SqlEngine implements AutoCloseable {
           }
           cancellation.check();
           commit(session, dialect);
-          return new SqlOperation.Executed(affected, returned);
+          return new SqlOperation.Executed(affected, returned, null, null, List.of());
         });
   }
 

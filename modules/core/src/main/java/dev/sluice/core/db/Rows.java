@@ -6,7 +6,16 @@ import dev.sluice.core.Json;
 import java.util.List;
 
 /** A page of rows, each value already in its exact JSON form. */
-public record Rows(List<Column> columns, List<ArrayNode> rows, long offset, boolean truncated) {
+public record Rows(
+    List<Column> columns,
+    List<ArrayNode> rows,
+    long offset,
+    boolean truncated,
+    List<String> notices) {
+  public Rows(List<Column> columns, List<ArrayNode> rows, long offset, boolean truncated) {
+    this(columns, rows, offset, truncated, List.of());
+  }
+
   public record Column(String name, String type) {}
 
   public ObjectNode toJson() {
@@ -18,6 +27,9 @@ public record Rows(List<Column> columns, List<ArrayNode> rows, long offset, bool
             column -> Json.object().put("name", column.name()).put("type", column.type())));
     json.putArray("rows").addAll(rows);
     json.put("rowCount", rows.size()).put("truncated", truncated);
+    if (!notices.isEmpty()) {
+      json.set("notices", Json.strings(notices));
+    }
     if (offset > 0) {
       json.put("offset", offset);
     }

@@ -31,6 +31,13 @@ public sealed interface SqlOperation<R> extends Operation<R> {
    *
    * @param affected a count for each statement
    * @param returned the rows of the last statement that returned any
+   * @param undo the id under which the old rows are kept
+   * @param noUndo why an UPDATE or DELETE cannot be undone
    */
-  record Executed(List<Long> affected, @Nullable Rows returned) {}
+  record Executed(
+      List<Long> affected,
+      @Nullable Rows returned,
+      @Nullable String undo,
+      @Nullable String noUndo,
+      List<String> notices) {}
 }

@@ -18,7 +18,7 @@ enum Syntax {
     return switch (engine) {
       case POSTGRES ->
           EnumSet.of(NESTED_COMMENTS, DOLLAR_QUOTES, ESCAPE_STRINGS, RETURN_ENDS_COMMENT);
-      case SQLITE -> EnumSet.of(BACKTICK_NAMES, BRACKET_NAMES);
+      default -> EnumSet.of(BACKTICK_NAMES, BRACKET_NAMES);
     };
   }
 }
