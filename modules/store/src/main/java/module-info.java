@@ -9,6 +9,8 @@ module dev.sluice.store {
   requires com.h2database;
   requires java.sql;
   requires org.apache.commons.io;
+  requires static org.checkerframework.checker.qual;
+  requires org.postgresql.jdbc;
 
   exports dev.sluice.store;
 }

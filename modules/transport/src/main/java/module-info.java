@@ -6,6 +6,7 @@ open module dev.sluice.transport {
   requires transitive dev.sluice.core;
   requires io.modelcontextprotocol.sdk.mcp.core;
   requires io.modelcontextprotocol.sdk.mcp.json.jackson2;
+  requires org.eclipse.jetty.server;
   requires org.reactivestreams;
   requires reactor.core;
 

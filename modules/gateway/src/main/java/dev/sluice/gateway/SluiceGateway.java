@@ -7,12 +7,13 @@ import dev.sluice.core.call.Caller;
 import dev.sluice.core.call.Gateway;
 import dev.sluice.core.call.Outcome;
 import dev.sluice.core.call.Request;
+import dev.sluice.core.entity.Doorkeeper;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolCatalog;
-import dev.sluice.store.ActivityLog;
 import dev.sluice.store.Home;
 import dev.sluice.store.Results;
+import dev.sluice.store.Storage;
 import dev.sluice.store.Store;
 import dev.sluice.store.Vault;
 import java.nio.file.InvalidPathException;
@@ -21,20 +22,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The gateway: runs a call through the pipeline, then masks, logs and cuts whatever came of it. */
 public final class SluiceGateway implements Gateway, AutoCloseable {
+  private final Storage storage;
   private final Services services;
   private final Actions actions;
   private final Deadlines deadlines = new Deadlines();
 
   public SluiceGateway(Home home, ToolCatalog tools) {
-    var vault = new Vault(home);
-    Store store = Store.open(home, vault);
+    storage = Storage.open(home);
+    Vault vault = storage.vault();
+    Store store = storage.store();
     services =
         new Services(
             this,
             home,
             store,
             vault,
-            ActivityLog.in(home),
+            storage.log(),
             new Results(home),
             new Maskers(store, vault),
             tools);
@@ -72,6 +75,11 @@ public final class SluiceGateway implements Gateway, AutoCloseable {
     };
   }
 
+  /** What a server checks its requests' tokens with. */
+  public Doorkeeper doorkeeper() {
+    return new TokenKeeper(storage);
+  }
+
   @Override
   public ToolCatalog tools() {
     return services.tools();
@@ -95,5 +103,6 @@ public final class SluiceGateway implements Gateway, AutoCloseable {
   @Override
   public void close() {
     actions.close();
+    storage.close();
   }
 }

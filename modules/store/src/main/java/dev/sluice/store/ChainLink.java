@@ -2,10 +2,14 @@ package dev.sluice.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Digests;
+import dev.sluice.core.Json;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A record's place in the chain. A line is {@code {"seq":N,…,"hash":"…"}}, where the hash is the
@@ -29,6 +33,18 @@ record ChainLink(long seq, String hash) {
     return Optional.of(
         new ChainLink(
             Long.parseLong(head.group(1)), line.substring(line.length() - 66, line.length() - 2)));
+  }
+
+  /** The record that a line holds, unless it is damaged. */
+  static Stream<ObjectNode> parse(String line) {
+    try {
+      return claimedBy(line).isPresent()
+          ? Stream.of(Json.read(line, ObjectNode.class))
+          : Stream.empty();
+    } catch (UncheckedIOException damaged) {
+      // Listing goes on past it; verify is what reports it.
+      return Stream.empty();
+    }
   }
 
   record Line(String text, ChainLink link) {}

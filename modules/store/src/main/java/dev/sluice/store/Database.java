@@ -15,5 +15,5 @@ interface Database {
   long generation();
 
   /** Moves the generation on. Call it inside a transaction, before changing saved items. */
-  void announceChange();
+  void announceChange() throws SQLException;
 }

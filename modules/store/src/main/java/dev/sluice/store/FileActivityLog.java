@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -105,21 +104,14 @@ final class FileActivityLog implements ActivityLog {
 
   @Override
   public Stream<ObjectNode> newestFirst() {
-    try {
-      return linesBackwards(segments()).flatMap(FileActivityLog::parse);
-    } catch (IOException e) {
-      throw SluiceException.io("read the activity log", e);
-    }
+    return linesNewestFirst().flatMap(ChainLink::parse);
   }
 
-  private static Stream<ObjectNode> parse(String line) {
+  Stream<String> linesNewestFirst() {
     try {
-      return ChainLink.claimedBy(line).isPresent()
-          ? Stream.of(Json.read(line, ObjectNode.class))
-          : Stream.empty();
-    } catch (UncheckedIOException damaged) {
-      // Listing goes on past it; verify is what reports it.
-      return Stream.empty();
+      return linesBackwards(segments());
+    } catch (IOException e) {
+      throw SluiceException.io("read the activity log", e);
     }
   }
 

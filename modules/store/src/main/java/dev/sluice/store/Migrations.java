@@ -30,17 +30,39 @@ final class Migrations {
               "create index if not exists entry_seq on entry (seq)",
               "create index if not exists entry_expiry on entry (expires_at)"));
 
+  /** For each format, the further steps of a shared store: what a home keeps in files. */
+  private static final List<List<String>> SHARED =
+      List.of(
+          List.of(
+              "create table shared_state (generation bigint not null, wrapped_key bytea)",
+              "insert into shared_state values (0, null)",
+              "create table activity (seq bigint primary key, line varchar not null)",
+              "create table activity_head (seq bigint not null, hash varchar not null)",
+              "insert into activity_head values (0, repeat('0', 64))",
+              "create unlogged table rate_window (id varchar primary key, ends timestamptz not null, requests bigint not null)"));
+
   static final int FORMAT = FORMATS.size();
 
   private Migrations() {}
 
   static void apply(Statements statements) throws SQLException {
+    apply(statements, List.of(FORMATS));
+  }
+
+  static void applyShared(Statements statements) throws SQLException {
+    apply(statements, List.of(FORMATS, SHARED));
+  }
+
+  private static void apply(Statements statements, List<List<List<String>>> parts)
+      throws SQLException {
     statements.update("create table if not exists store_format (format int primary key)");
     long present = statements.number("select coalesce(max(format), 0) from store_format");
     refuseNewer(present);
     for (int format = (int) present + 1; format <= FORMAT; format++) {
-      for (String step : FORMATS.get(format - 1)) {
-        statements.update(step);
+      for (List<List<String>> part : parts) {
+        for (String step : part.get(format - 1)) {
+          statements.update(step);
+        }
       }
       statements.update("insert into store_format values (?)", format);
     }

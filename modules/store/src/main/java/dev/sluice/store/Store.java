@@ -28,7 +28,11 @@ public final class Store {
 
   /** Opens the home's store. A new one gets the workspace {@code default}. */
   public static Store open(Home home, Vault vault) {
-    var store = new Store(new H2Database(home.folder("store")), vault);
+    return open(new H2Database(home.folder("store")), vault);
+  }
+
+  static Store open(Database database, Vault vault) {
+    var store = new Store(database, vault);
     if (store.snapshot().workspaces().isEmpty()) {
       store.addFirstWorkspace();
     }

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -33,20 +34,28 @@ public final class Vault {
   private static final int NONCE_BYTES = 12;
 
   private final Home home;
-  private final MasterKey masterKey;
+  private final Supplier<String> location;
   private final Lazy<byte[]> key;
   private final Map<Secret, String> revealed = new ConcurrentHashMap<>();
 
   public Vault(Home home) {
-    this.home = home;
-    masterKey = new MasterKey(home);
-    key = new Lazy<>(masterKey::loadOrCreate);
+    this(home, new MasterKey(home));
   }
 
-  /** Where the key is kept: {@code os} or {@code file}. */
+  private Vault(Home home, MasterKey masterKey) {
+    this(home, masterKey::loadOrCreate, masterKey::location);
+  }
+
+  Vault(Home home, Supplier<byte[]> key, Supplier<String> location) {
+    this.home = home;
+    this.key = new Lazy<>(key);
+    this.location = location;
+  }
+
+  /** Where the key is kept: {@code os}, {@code file} or, for a shared store, its variable. */
   public String keyLocation() {
     var _ = key.get();
-    return masterKey.location();
+    return location.get();
   }
 
   /** A key for one purpose, which tells nothing about the others. */

@@ -1,0 +1,89 @@
+package dev.sluice.gateway;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.entity.Bearer;
+import dev.sluice.core.entity.CapabilityToken;
+import dev.sluice.core.entity.Doorkeeper;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.store.RateLimits;
+import dev.sluice.store.Snapshot;
+import dev.sluice.store.Storage;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds each request's token in the store as it is now, so a revocation holds from the next one.
+ */
+final class TokenKeeper implements Doorkeeper {
+  private record Index(Snapshot snapshot, Map<String, Bearer> byId) {}
+
+  private final Storage storage;
+
+  /** In memory, so that strangers cannot make a shared store write. */
+  private final RateLimits strangers = RateLimits.inMemory();
+
+  private volatile @Nullable Index index;
+
+  TokenKeeper(Storage storage) {
+    this.storage = storage;
+  }
+
+  @Override
+  public Bearer admit(String text, String clientAddress) {
+    Bearer claimed = bearers().get(CapabilityToken.idOf(text));
+    Bearer proven = claimed != null && claimed.token().isOpenedBy(text) ? claimed : null;
+    if (proven != null && !proven.token().hasExpired()) {
+      count(storage.rates(), proven.token().id(), proven.token().ratePerMinute());
+      return proven;
+    }
+    count(strangers, clientAddress, CapabilityToken.DEFAULT_RATE);
+    throw new SluiceException(
+        ErrorCode.AUTH_DENIED,
+        proven != null
+            ? "The token has expired."
+            : text.isEmpty()
+                ? "Send a token, as Authorization: Bearer TOKEN."
+                : "The token is unknown or has been revoked.");
+  }
+
+  @Override
+  public void checkStore() {
+    var _ = storage.store().snapshot();
+  }
+
+  private static void count(RateLimits limits, String key, int perMinute) {
+    limits
+        .count(key, perMinute)
+        .ifPresent(
+            wait -> {
+              long seconds = Math.ceilDiv(wait.toMillis() + 1, 1000);
+              throw new SluiceException(
+                      ErrorCode.RATE_LIMITED,
+                      "The limit is "
+                          + perMinute
+                          + " requests a minute. Try again in "
+                          + seconds
+                          + " s.")
+                  .detail(RETRY_AFTER, seconds);
+            });
+  }
+
+  private Map<String, Bearer> bearers() {
+    Snapshot now = storage.store().snapshot();
+    Index known = index;
+    if (known == null || !known.snapshot().equals(now)) {
+      var byId = new HashMap<String, Bearer>();
+      for (Workspace workspace : now.workspaces()) {
+        for (Saved<CapabilityToken> saved : now.list(workspace.id(), CapabilityToken.class)) {
+          byId.put(saved.value().id(), new Bearer(saved.name(), workspace, saved.value()));
+        }
+      }
+      known = new Index(now, byId);
+      index = known;
+    }
+    return known.byId();
+  }
+}

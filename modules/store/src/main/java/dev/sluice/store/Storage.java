@@ -1,0 +1,41 @@
+package dev.sluice.store;
+
+import dev.sluice.core.Ids;
+
+/**
+ * Where one process keeps its state: in its home, or in the PostgreSQL that {@code SLUICE_STORE}
+ * names.
+ */
+public record Storage(Store store, Vault vault, ActivityLog log, RateLimits rates, Runnable closer)
+    implements AutoCloseable {
+  public static Storage open(Home home) {
+    if (!StoreServer.isConfigured(home)) {
+      var vault = new Vault(home);
+      return new Storage(
+          Store.open(home, vault), vault, ActivityLog.in(home), RateLimits.inMemory(), () -> {});
+    }
+    var operatorKey = new OperatorKey(home);
+    var server = new StoreServer(home);
+    try {
+      var database = new PostgresDatabase(server);
+      Vault vault =
+          operatorKey.vault(
+              database.transact(
+                  statements -> operatorKey.unwrapOrAdopt(statements, Ids.randomBytes(32))));
+      return new Storage(
+          Store.open(database, vault),
+          vault,
+          new PostgresActivityLog(server),
+          new PostgresRateLimits(server),
+          server::close);
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    closer.run();
+  }
+}

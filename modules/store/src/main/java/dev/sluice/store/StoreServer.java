@@ -1,0 +1,151 @@
+package dev.sluice.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.db.DbAddress;
+import dev.sluice.core.db.DbUrl;
+import java.net.URLEncoder;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+
+/** The PostgreSQL that holds a shared store, and this process's few sessions with it. */
+final class StoreServer implements AutoCloseable {
+  private static final String VARIABLE = "SLUICE_STORE";
+  private static final int MAX_SESSIONS = 8;
+  private static final long TRUSTED_NANOS = Duration.ofMillis(500).toNanos();
+
+  private record Idle(Connection session, long since) {}
+
+  private final DbAddress address;
+  private final Properties login = new Properties();
+  private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
+  private final Semaphore permits = new Semaphore(MAX_SESSIONS, true);
+
+  StoreServer(Home home) {
+    String text = home.environment().getOrDefault(VARIABLE, "").strip();
+    if (!text.matches("(?is)(jdbc:)?postgres(ql)?://.+")) {
+      throw SluiceException.badParams(VARIABLE + " must be a PostgreSQL URL.")
+          .hint("Use postgres://user:password@host:5432/database.");
+    }
+    DbUrl url = DbUrl.parse(text);
+    address = url.address();
+    login.putAll(
+        Map.of(
+            "ApplicationName",
+            "sluice-store",
+            "connectTimeout",
+            "10",
+            "loginTimeout",
+            "15",
+            "socketTimeout",
+            "60",
+            "currentSchema",
+            "sluice"));
+    // Every process waits for a transaction's lock, so one whose machine has gone must not keep it.
+    login.put("options", "-c idle_in_transaction_session_timeout=30s");
+    login.putAll(address.options());
+    if (address.user() != null) {
+      login.put("user", address.user());
+    }
+    if (url.password() != null) {
+      login.put("password", url.password().value());
+    }
+  }
+
+  static boolean isConfigured(Home home) {
+    return !home.environment().getOrDefault(VARIABLE, "").isBlank();
+  }
+
+  /** Runs statements that each commit by themselves. */
+  <T extends @Nullable Object> T run(Database.Work<T> work) {
+    permits.acquireUninterruptibly();
+    Connection session = null;
+    try {
+      session = take();
+      T result = work.run(new Statements(session));
+      idle.push(new Idle(session, System.nanoTime()));
+      session = null;
+      return result;
+    } catch (SQLException e) {
+      throw new SluiceException(
+              ErrorCode.INTERNAL,
+              "The shared store "
+                  + this
+                  + " cannot be used: "
+                  + String.valueOf(e.getMessage()).lines().findFirst().orElse(""),
+              e)
+          .hint("Check " + VARIABLE + ", and that the server is up.");
+    } finally {
+      if (session != null) {
+        discard(session);
+      }
+      permits.release();
+    }
+  }
+
+  /** Runs one transaction. A failure ends its session, which rolls it back. */
+  <T extends @Nullable Object> T transact(Database.Work<T> work) {
+    return run(
+        statements -> {
+          statements.connection().setAutoCommit(false);
+          T result = work.run(statements);
+          statements.connection().commit();
+          statements.connection().setAutoCommit(true);
+          return result;
+        });
+  }
+
+  private Connection take() throws SQLException {
+    for (Idle next = idle.poll(); next != null; next = idle.poll()) {
+      if (System.nanoTime() - next.since() < TRUSTED_NANOS || next.session().isValid(2)) {
+        return next.session();
+      }
+      discard(next.session());
+    }
+    Connection session =
+        requireNonNull(
+            new Driver()
+                .connect(
+                    "jdbc:postgresql://"
+                        + address.host()
+                        + ":"
+                        + address.port()
+                        + "/"
+                        + URLEncoder.encode(address.database(), UTF_8),
+                    login));
+    // A transaction must see what was committed while it waited for its lock.
+    session.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    return session;
+  }
+
+  private static void discard(Connection session) {
+    try {
+      session.close();
+    } catch (SQLException e) {
+      // A session that cannot be closed is already gone.
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Idle next = idle.poll(); next != null; next = idle.poll()) {
+      discard(next.session());
+    }
+  }
+
+  @Override
+  public String toString() {
+    return address.url();
+  }
+}
