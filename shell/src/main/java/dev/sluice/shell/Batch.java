@@ -112,7 +112,8 @@ public final class Batch {
     for (Step step : steps) {
       Invocation.Format format =
           options.json() ? Invocation.Format.JSON : step.invocation().format();
-      Outcome outcome = call(step.invocation().request());
+      Outcome outcome =
+          FollowUp.ofBatchLine(operator, step.invocation(), call(step.invocation().request()));
       Exit exit = operator.screen().show(outcome, format, place(step.line()));
       first = first == Exit.DONE ? exit : first;
       if (exit != Exit.DONE

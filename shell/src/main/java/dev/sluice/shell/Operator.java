@@ -31,7 +31,7 @@ public final class Operator {
   private final String channel;
   private final ReentrantLock calling = new ReentrantLock();
   private volatile Cancellation running = new Cancellation();
-  private Caller caller;
+  private volatile Caller caller;
 
   /** It stays in {@code workspace} even if another process makes a different one active. */
   public Operator(Gateway gateway, Screen screen, String channel, Workspace workspace) {
@@ -66,7 +66,10 @@ public final class Operator {
         invocation.check();
       }
       return screen.show(
-          keyboard == null ? call(invocation.request()) : converse(invocation, keyboard),
+          FollowUp.ofLine(
+              this,
+              invocation,
+              keyboard == null ? call(invocation.request()) : converse(invocation, keyboard)),
           invocation.format(),
           "");
     } catch (SluiceException failure) {
@@ -92,7 +95,8 @@ public final class Operator {
     running = new Cancellation();
     calling.lock();
     try {
-      Outcome outcome = gateway.call(caller, request.watchedBy(running, request.progress()));
+      Outcome outcome =
+          gateway.call(caller, request.watchedBy(running, FollowUp.progressOf(request, screen)));
       if (outcome instanceof Outcome.Done
           && request.tool().equals("workspace_use")
           && (channel.equals("batch") || !request.preview())) {

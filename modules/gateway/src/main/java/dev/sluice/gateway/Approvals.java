@@ -1,46 +1,106 @@
 package dev.sluice.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.Digests;
+import dev.sluice.core.Classification;
 import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Ids;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
-import dev.sluice.core.saved.Stored;
-import java.time.Duration;
+import dev.sluice.core.call.Consent;
+import dev.sluice.core.flow.Elicitation;
 
-/** Queues calls that a person must approve. */
+/** The asking side of approval: queues a plan, and lets it run once after a person has agreed. */
 final class Approvals {
-  private static final int MAX_WAITING = 100;
-
-  @Stored(id = "approval", label = "approval")
-  record Waiting(String id, String caller, String tool, String fingerprint, JsonNode preview) {}
-
   private Approvals() {}
 
-  /** Returns if a person has approved this plan. */
-  static void require(Call call, String fingerprint, ObjectNode preview) {
-    String id =
-        Digests.sha256Hex((call.caller().principal() + fingerprint).getBytes(UTF_8))
-            .substring(0, 12);
-    var waiting =
-        new Waiting(
-            id, call.caller().name(), call.tool().name(), fingerprint, call.masker().mask(preview));
-    var _ =
-        call.entries(
-            entries -> {
-              if (entries.find(Waiting.class, id).isEmpty()
-                  && entries.newest(Waiting.class, MAX_WAITING).size() == MAX_WAITING) {
-                throw new SluiceException(
-                    ErrorCode.RATE_LIMITED,
-                    MAX_WAITING + " calls are already waiting for approval.");
-              }
-              entries.put(id, waiting, Duration.ofHours(1));
-              return id;
-            });
-    throw new SluiceException(ErrorCode.APPROVAL_REQUIRED, "A person must approve this call.")
-        .attach(Json.object().put("approval", id).set("preview", preview));
+  /** Returns if a person has approved this plan, having spent that approval. */
+  static void require(
+      Call call, String fingerprint, Classification classification, ObjectNode preview) {
+    Approval fresh = request(call, fingerprint, classification, preview);
+    JsonNode masked = call.masker().mask(preview);
+    Approval found =
+        call.entries(entries -> collect(new ApprovalQueue(entries), fresh, masked, call));
+    call.trace().note("approval", found.id());
+    if (found.id().equals(fresh.id()) || call.request().consent() instanceof Consent.Elicited) {
+      new Notices(call.services().store(), call.workspace().id()).publish();
+    }
+    switch (found.status()) {
+      case USED -> call.trace().note("approvedBy", String.valueOf(found.answer().by()));
+      case DENIED -> throw denial(found);
+      default -> throw waiting(call, found, preview);
+    }
+  }
+
+  private static Approval request(
+      Call call, String fingerprint, Classification classification, ObjectNode preview) {
+    String principal = call.caller().principal();
+    return new Approval(
+        Ids.next().substring(0, 12),
+        principal + ":" + fingerprint,
+        principal,
+        call.caller().name(),
+        call.tool().name(),
+        preview.path("target").textValue(),
+        call.masker().mask(classification.reason()),
+        fingerprint,
+        null,
+        null,
+        ApprovalQueue.now(),
+        ApprovalQueue.pending());
+  }
+
+  /** An answer is collected once, whether it is yes or no. */
+  private static Approval collect(
+      ApprovalQueue queue, Approval fresh, JsonNode preview, Call call) {
+    Approval open = queue.openFor(fresh.plan()).orElse(null);
+    if (open == null) {
+      return queue.add(fresh, call.caller(), preview);
+    }
+    return switch (open.status()) {
+      case PENDING ->
+          call.request().consent().equals(new Consent.Elicited(open.id())) && mayElicit(call)
+              ? queue.close(
+                  queue.answer(
+                      open,
+                      Approval.Status.APPROVED,
+                      "elicitation in " + call.caller().name(),
+                      null),
+                  Approval.Status.USED)
+              : open;
+      case APPROVED -> queue.close(open, Approval.Status.USED);
+      case DENIED -> queue.close(open, Approval.Status.DENIED);
+      case USED, WITHDRAWN, EXPIRED -> queue.add(fresh, call.caller(), preview);
+    };
+  }
+
+  private static boolean mayElicit(Call call) {
+    return !call.caller().isOperator() && Elicitation.isAllowedIn(call.scope());
+  }
+
+  private static SluiceException waiting(Call call, Approval request, ObjectNode preview) {
+    ObjectNode fields =
+        Json.object().put("approval", request.id()).put("fingerprint", request.fingerprint());
+    if (mayElicit(call)) {
+      fields.put("elicitation", true);
+    }
+    String answering = "sluice approval approve " + request.id();
+    return new SluiceException(
+            ErrorCode.APPROVAL_REQUIRED, "A person must approve this call: " + request.why() + ".")
+        .hint(
+            call.caller().isOperator()
+                ? "At a terminal, run: " + answering + ". Then repeat the call unchanged."
+                : "The operator answers with: "
+                    + answering
+                    + ". approval_get with waitMs waits for that. Then repeat the call unchanged.")
+        .attach(fields.set("preview", preview));
+  }
+
+  private static SluiceException denial(Approval request) {
+    String reason = request.answer().reason();
+    return SluiceException.denied(
+            "The operator denied this call" + (reason == null ? "." : ": " + reason))
+        .detail("reason", reason)
+        .attach(Json.object().put("approval", request.id()));
   }
 }

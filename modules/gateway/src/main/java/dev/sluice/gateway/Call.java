@@ -1,5 +1,7 @@
 package dev.sluice.gateway;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.call.Progress;
@@ -10,6 +12,7 @@ import dev.sluice.core.tool.CallOptions;
 import dev.sluice.core.tool.ToolSpec;
 import dev.sluice.policy.mask.Masker;
 import dev.sluice.store.Entries;
+import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,12 @@ public record Call(
   /** Fires when the caller cancels or the call's time is up. */
   public Cancellation cancellation() {
     return request.cancellation();
+  }
+
+  /** As much of a wait as leaves time to answer before the call's own time is up. */
+  public Duration atMostUntilTimeout(Duration wait) {
+    long limit = requireNonNullElse(options.timeoutMs(), Dispatch.DEFAULT_TIMEOUT_MS);
+    return Duration.ofMillis(Math.min(wait.toMillis(), limit - Math.min(limit / 2, 2_000)));
   }
 
   public Progress progress() {

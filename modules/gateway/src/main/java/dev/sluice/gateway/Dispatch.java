@@ -25,7 +25,7 @@ record Dispatch(
     Request request,
     Trace trace) {
   private static final int MAX_FORWARDS = 4;
-  private static final int DEFAULT_TIMEOUT_MS = 50_000;
+  static final int DEFAULT_TIMEOUT_MS = 50_000;
 
   ObjectNode run() {
     return dispatch(request, 0);

@@ -131,7 +131,7 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
     String text = fingerprint(operation, verdict);
     call.trace().note("fingerprint", text);
     if (verdict.decision() == Decision.APPROVE) {
-      Approvals.require(call, text, shown(operation, verdict));
+      Approvals.require(call, text, verdict.classification(), shown(operation, verdict));
     } else if (!(call.request().consent() instanceof Consent.Yes)) {
       Confirmations.require(
           call,

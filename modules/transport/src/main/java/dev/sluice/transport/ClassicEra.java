@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** The protocol versions that begin with {@code initialize}: one SDK session for one client. */
@@ -27,7 +26,7 @@ final class ClassicEra implements Era {
           ProtocolVersions.MCP_2025_11_25);
 
   private final McpServerSession session;
-  private volatile @Nullable String client;
+  private volatile Client client = Client.UNKNOWN;
 
   ClassicEra(Methods methods) {
     var handlers = new HashMap<String, McpRequestHandler<?>>();
@@ -57,7 +56,14 @@ final class ClassicEra implements Era {
   }
 
   private Mono<McpSchema.InitializeResult> initialize(McpSchema.InitializeRequest request) {
-    client = request.clientInfo() == null ? null : request.clientInfo().name();
+    var elicitation = request.capabilities() == null ? null : request.capabilities().elicitation();
+    // A capability that names no mode means forms.
+    boolean forms =
+        elicitation != null && (elicitation.form() != null || elicitation.url() == null);
+    client =
+        new Client(
+            request.clientInfo() == null ? null : request.clientInfo().name(),
+            forms ? Client.Forms.AS_REQUEST : Client.Forms.NONE);
     String version =
         VERSIONS.contains(request.protocolVersion())
             ? request.protocolVersion()

@@ -7,6 +7,7 @@ import dev.sluice.core.Effect;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Consent;
 import dev.sluice.core.call.Gateway;
 import dev.sluice.core.call.Outcome;
 import dev.sluice.core.call.Request;
@@ -41,11 +42,10 @@ final class Methods {
     this.selection = selection;
   }
 
-  /** {@code client} is the name that the client gave for itself, if any. */
-  ObjectNode answer(String method, JsonNode params, @Nullable String client, Exchange exchange) {
+  ObjectNode answer(String method, JsonNode params, Client client, Exchange exchange) {
     return switch (method) {
       case "tools/list" -> listTools(exchange.caller());
-      case "tools/call" -> callTool(params, named(exchange.caller(), client), exchange);
+      case "tools/call" -> callTool(params, client, exchange);
       default -> throw new IllegalArgumentException(method);
     };
   }
@@ -75,22 +75,50 @@ final class Methods {
     return description;
   }
 
-  private ObjectNode callTool(JsonNode params, Caller caller, Exchange exchange) {
-    Outcome outcome;
+  private ObjectNode callTool(JsonNode params, Client client, Exchange exchange) {
+    Caller caller = named(exchange.caller(), client.name());
     try (var progress = ProgressNotices.forRequest(params, exchange)) {
       JsonNode given = params.path("arguments");
       ObjectNode arguments =
           given.isMissingNode() || given.isNull()
               ? Json.object()
               : new ValueType.AnyObject().bind(given, "arguments");
-      outcome =
-          gateway.call(
-              caller,
-              Request.of(params.path("name").asText(), arguments)
-                  .watchedBy(exchange.cancellation(), progress));
-    } catch (SluiceException malformed) {
-      outcome = Outcome.of(malformed);
+      Request request =
+          Request.of(params.path("name").asText(), arguments)
+              .watchedBy(exchange.cancellation(), progress);
+      if (client.forms() == Client.Forms.AS_RESULT && params.has("inputResponses")) {
+        return asResult(
+            gateway.call(
+                caller, request.with(ApprovalForm.consentIn(params.path("inputResponses")))));
+      }
+      Outcome outcome = gateway.call(caller, request);
+      return outcome instanceof Outcome.NeedsApproval
+          ? elicit(outcome, caller, request, client, exchange)
+          : asResult(outcome);
+    } catch (SluiceException failure) {
+      return asResult(Outcome.of(failure));
     }
+  }
+
+  /** Whatever the client answers but yes, the request stays in the queue. */
+  private ObjectNode elicit(
+      Outcome waiting, Caller caller, Request request, Client client, Exchange exchange) {
+    ApprovalForm form = ApprovalForm.of(waiting, request.tool()).orElse(null);
+    if (form == null) {
+      return asResult(waiting);
+    }
+    return switch (client.forms()) {
+      case NONE -> asResult(waiting);
+      case AS_RESULT -> form.asResult();
+      case AS_REQUEST ->
+          asResult(
+              ApprovalForm.approves(exchange.ask(ApprovalForm.METHOD, form.params()))
+                  ? gateway.call(caller, request.with(new Consent.Elicited(form.approval())))
+                  : waiting);
+    };
+  }
+
+  private static ObjectNode asResult(Outcome outcome) {
     ObjectNode result = Json.object();
     ArrayNode content = result.putArray("content");
     content.addObject().put("type", "text").put("text", Json.write(outcome.json()));

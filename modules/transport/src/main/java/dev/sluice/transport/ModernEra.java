@@ -66,12 +66,18 @@ final class ModernEra implements Era {
     }
 
     @Override
+    public Set<String> inputRequiredMethods() {
+      return Set.of("tools/call");
+    }
+
+    @Override
     public void capabilities(McpSchema.ServerCapabilities.Builder capabilities) {
       capabilities.tools(false);
     }
 
     @Override
-    public Mono<McpAsyncResponse<Complete>> handle(McpRequestContext context, Object params) {
+    public Mono<McpAsyncResponse<McpSchema.Result>> handle(
+        McpRequestContext context, Object params) {
       ObjectNode tree = Json.object();
       ((Map<?, ?>) params)
           .forEach(
@@ -79,9 +85,21 @@ final class ModernEra implements Era {
                   tree.set(
                       String.valueOf(name),
                       value instanceof JsonNode node ? node : Json.tree(value)));
-      String client = context.clientInfo() == null ? null : context.clientInfo().name();
+      var client =
+          new Client(
+              context.clientInfo() == null ? null : context.clientInfo().name(),
+              context.clientCapabilities().supportsElicitationForm()
+                  ? Client.Forms.AS_RESULT
+                  : Client.Forms.NONE);
       ObjectNode result =
           served.answer(context.method(), tree, client, Exchange.in(context.transportContext()));
+      if (result.has("inputRequests")) {
+        return Mono.just(
+            McpAsyncResponse.result(
+                Json.MAPPER.convertValue(
+                    result.put("resultType", McpSchema.ResultType.INPUT_REQUIRED),
+                    McpSchema.InputRequiredResult.class)));
+      }
       if (context.method().endsWith("/list")) {
         result.put("ttlMs", 0).put("cacheScope", "private");
       }

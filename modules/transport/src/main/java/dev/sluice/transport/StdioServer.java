@@ -35,6 +35,7 @@ public final class StdioServer {
   private final Lazy<Era> modern;
   private final Map<Object, Cancellation> inFlight = new ConcurrentHashMap<>();
   private final Set<Cancellation> unanswered = ConcurrentHashMap.newKeySet();
+  private final Questions questions = new Questions();
   private final Semaphore room = new Semaphore(MAX_WAITING_BYTES);
   private final ForkJoinPool workers =
       new ForkJoinPool(WORKERS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
@@ -59,6 +60,7 @@ public final class StdioServer {
           send(invalid.reply);
         }
       }
+      questions.close();
     }
   }
 
@@ -71,14 +73,13 @@ public final class StdioServer {
   private void receive(Message message, int weight) {
     Object id = message.id();
     if (message.method() == null) {
-      return;
-    }
-    if (id == null) {
+      questions.answered(message);
+    } else if (id == null) {
       notified(message);
     } else if (message.method().equals("initialize")) {
       // On this thread, so that requests sent right behind it are served after it.
       era = classic;
-      classic.get().serve(message, new Exchange(caller, new Cancellation(), this::send));
+      classic.get().serve(message, new Exchange(caller, new Cancellation(), this::send, questions));
     } else {
       start(id, message, weight);
     }
@@ -99,7 +100,10 @@ public final class StdioServer {
                 .serve(
                     request,
                     new Exchange(
-                        caller, cancellation, reply -> sendUnlessWithdrawn(cancellation, reply)));
+                        caller,
+                        cancellation,
+                        reply -> sendUnlessWithdrawn(cancellation, reply),
+                        questions));
           } catch (RuntimeException | Error e) {
             send(Message.error(id, -32603, "Internal error: " + e.getClass().getName()));
           } finally {

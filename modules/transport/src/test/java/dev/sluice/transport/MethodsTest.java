@@ -24,10 +24,16 @@ class MethodsTest {
                 new Outcome.Done(
                     Json.object().put("caller", call.<Caller>getArgument(0).name()),
                     List.of(new Outcome.Image("image/png", new byte[] {1, 2, 3}))));
-    var exchange = new Exchange(Caller.agent("mcp", List.of("w")), new Cancellation(), _ -> {});
+    var exchange =
+        new Exchange(
+            Caller.agent("mcp", List.of("w")), new Cancellation(), _ -> {}, new Questions());
     JsonNode content =
         new Methods(gateway, ToolSelection.DEFAULT)
-            .answer("tools/call", Json.object().put("name", "x"), "shell\n1", exchange)
+            .answer(
+                "tools/call",
+                Json.object().put("name", "x"),
+                new Client("shell\n1", Client.Forms.NONE),
+                exchange)
             .path("content");
     assertThat(content.at("/0/text").asText()).isEqualTo("{\"caller\":\"mcp:shell-1\"}");
     assertThat(content.at("/1/data").asText()).isEqualTo("AQID");

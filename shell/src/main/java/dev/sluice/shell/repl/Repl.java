@@ -90,6 +90,7 @@ public final class Repl {
                 "Sluice "
                     + Version.current()
                     + ". Type help, or press Tab. Ctrl-C cancels a call; Ctrl-D leaves."));
+    Announcer.start(operator, reader);
     while (open) {
       try {
         runAll(reader.readLine(prompt()));

@@ -13,4 +13,10 @@ public sealed interface Consent {
 
   /** The operator asks to run one denied call, which then needs confirmation. */
   record Overriding(String reason) implements Consent {}
+
+  /** A person saw this request in full at a terminal, and typed y. */
+  record Approving(String approval) implements Consent {}
+
+  /** The MCP client showed this request in a form, and its user approved. */
+  record Elicited(String approval) implements Consent {}
 }

@@ -3,9 +3,15 @@ package dev.sluice.tools.flow;
 import dev.sluice.core.tool.ToolInput;
 import java.util.List;
 
-/** This area's tools. */
+/** The tools of flows and approvals. */
 public final class FlowTools {
-  public static final List<Class<? extends ToolInput>> ALL = List.of();
+  public static final List<Class<? extends ToolInput>> ALL =
+      List.of(
+          ApprovalGet.class,
+          ApprovalList.class,
+          ApprovalApprove.class,
+          ApprovalDeny.class,
+          ApprovalAllowElicitation.class);
 
   private FlowTools() {}
 }

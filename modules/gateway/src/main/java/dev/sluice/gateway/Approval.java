@@ -1,0 +1,89 @@
+package dev.sluice.gateway;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.Labelled;
+import dev.sluice.core.saved.Stored;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request for a person's approval of one plan.
+ *
+ * @param plan names the plan and who may run it; asking again finds the request by this
+ * @param why the reason for the plan's effect
+ */
+@Stored(id = "approval", label = "approval")
+record Approval(
+    String id,
+    String plan,
+    String principal,
+    String caller,
+    String tool,
+    @Nullable String target,
+    String why,
+    String fingerprint,
+    @Nullable String run,
+    @Nullable String step,
+    Instant requestedAt,
+    Answer answer) {
+
+  enum Status implements Labelled {
+    PENDING,
+    APPROVED,
+    DENIED,
+    USED,
+    WITHDRAWN,
+    EXPIRED
+  }
+
+  /** How things stand, until {@code expiresAt}. A denial may give a {@code reason}. */
+  record Answer(Status status, Instant expiresAt, @Nullable String by, @Nullable String reason) {}
+
+  Status status() {
+    boolean open = answer.status() == Status.PENDING || answer.status() == Status.APPROVED;
+    return open && answer.expiresAt().isBefore(Instant.now()) ? Status.EXPIRED : answer.status();
+  }
+
+  Approval answered(Answer newAnswer) {
+    return new Approval(
+        id,
+        plan,
+        principal,
+        caller,
+        tool,
+        target,
+        why,
+        fingerprint,
+        run,
+        step,
+        requestedAt,
+        newAnswer);
+  }
+
+  Approval closed(Status status) {
+    return answered(new Answer(status, answer.expiresAt(), answer.by(), answer.reason()));
+  }
+
+  ObjectNode describe() {
+    Status status = status();
+    ObjectNode json =
+        Json.object()
+            .put("approval", id)
+            .put("status", status.label())
+            .put("caller", caller)
+            .put("tool", tool)
+            .put("target", target)
+            .put("run", run)
+            .put("step", step)
+            .put("why", why)
+            .put("fingerprint", fingerprint)
+            .put("requestedAt", requestedAt.toString())
+            .put("decidedBy", answer.by())
+            .put("reason", answer.reason());
+    if (status == Status.PENDING || status == Status.APPROVED) {
+      json.put("expiresAt", answer.expiresAt().toString());
+    }
+    return json.removeNulls();
+  }
+}

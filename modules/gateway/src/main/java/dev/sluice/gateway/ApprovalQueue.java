@@ -1,0 +1,93 @@
+package dev.sluice.gateway;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.saved.Stored;
+import dev.sluice.store.Entries;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One workspace's requests for approval, inside one transaction. */
+record ApprovalQueue(Entries entries) {
+  private static final int MAX_WAITING = 100;
+  private static final int MAX_WAITING_FOR_TOKEN = 20;
+  private static final Duration WAITS_FOR = Duration.ofHours(1);
+  private static final Duration ANSWER_HOLDS_FOR = Duration.ofMinutes(15);
+  private static final Duration KEPT_FOR = Duration.ofDays(1);
+
+  /** Leads from a plan to its request, while that waits or its answer has not been collected. */
+  @Stored(id = "approval_open", label = "open approval")
+  record Open(String approval) {}
+
+  /** Kept apart, so that listing the queue reads no preview. */
+  @Stored(id = "approval_preview", label = "approval preview")
+  record Shown(JsonNode preview) {}
+
+  static Approval.Answer pending() {
+    return new Approval.Answer(Approval.Status.PENDING, now().plus(WAITS_FOR), null, null);
+  }
+
+  static Instant now() {
+    return Instant.ofEpochMilli(System.currentTimeMillis());
+  }
+
+  Optional<Approval> find(String id) {
+    return entries.find(Approval.class, id);
+  }
+
+  Optional<Approval> openFor(String plan) {
+    return entries.find(Open.class, plan).flatMap(open -> find(open.approval()));
+  }
+
+  JsonNode previewOf(Approval approval) {
+    return entries.find(Shown.class, approval.id()).map(Shown::preview).orElse(NullNode.instance);
+  }
+
+  /** Oldest first. */
+  List<Approval> waiting() {
+    return entries.newest(Open.class, Integer.MAX_VALUE).reversed().stream()
+        .flatMap(open -> find(open.approval()).stream())
+        .filter(approval -> approval.status() == Approval.Status.PENDING)
+        .toList();
+  }
+
+  Approval add(Approval request, Caller caller, JsonNode preview) {
+    List<Approval> waiting = waiting();
+    long own =
+        waiting.stream().filter(other -> other.principal().equals(request.principal())).count();
+    if (waiting.size() >= MAX_WAITING
+        || (caller.role() == Caller.Role.TOKEN && own >= MAX_WAITING_FOR_TOKEN)) {
+      throw new SluiceException(
+              ErrorCode.RATE_LIMITED, "Too many calls are already waiting for approval.")
+          .hint("Ask the operator to answer them: sluice approval list");
+    }
+    entries.put(request.id(), new Shown(preview), KEPT_FOR);
+    return keepOpen(request, WAITS_FOR);
+  }
+
+  Approval answer(Approval request, Approval.Status status, String by, @Nullable String reason) {
+    return keepOpen(
+        request.answered(new Approval.Answer(status, now().plus(ANSWER_HOLDS_FOR), by, reason)),
+        ANSWER_HOLDS_FOR);
+  }
+
+  /** After this, asking for the same plan makes a new request. */
+  Approval close(Approval request, Approval.Status status) {
+    Approval closed = request.closed(status);
+    entries.remove(Open.class, request.plan());
+    entries.put(closed.id(), closed, KEPT_FOR);
+    return closed;
+  }
+
+  private Approval keepOpen(Approval approval, Duration period) {
+    entries.put(approval.id(), approval, KEPT_FOR);
+    entries.put(approval.plan(), new Open(approval.id()), period);
+    return approval;
+  }
+}
