@@ -7,7 +7,6 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -20,14 +19,14 @@ import java.util.regex.Pattern;
 /** Finds stored secrets and their encodings in one pass, however many there are. */
 final class KnownSecrets {
   private static final int PREFIX = 4;
-  private static final int FILTER_BITS = 1 << 16;
+  private static final int FILTER_BITS = 14;
 
   /** One plain word or short number, which would also mask honest data wherever it appeared. */
   private static final Pattern ORDINARY =
       Pattern.compile("\\d{1,8}|(?!.*(?i:[^aeiouy]{5}))(\\p{L}\\p{Ll}{0,11}|\\p{Lu}{1,12})");
 
   private final Map<Integer, List<String>> formsByPrefix = new HashMap<>();
-  private final BitSet filter = new BitSet(FILTER_BITS);
+  private final boolean[] filter = new boolean[1 << FILTER_BITS];
   private boolean hasNumbers;
 
   KnownSecrets(Set<String> secrets) {
@@ -43,14 +42,14 @@ final class KnownSecrets {
     return hasNumbers;
   }
 
-  void find(String text, List<Span> found) {
+  void find(String text, char[] chars, List<Span> found) {
     if (formsByPrefix.isEmpty()) {
       return;
     }
     int window = 0;
-    for (int i = 0; i < text.length(); i++) {
-      window = slide(window, text.charAt(i));
-      if (filter.get(slot(window))) {
+    for (int i = 0; i < chars.length; i++) {
+      window = slide(window, chars[i]);
+      if (filter[slot(window)]) {
         int start = i - PREFIX + 1;
         for (String form : formsByPrefix.getOrDefault(window, List.of())) {
           if (text.startsWith(form, start)) {
@@ -64,7 +63,7 @@ final class KnownSecrets {
   private void add(String form) {
     if (form.length() >= PREFIX) {
       int window = form.chars().limit(PREFIX).reduce(0, KnownSecrets::slide);
-      filter.set(slot(window));
+      filter[slot(window)] = true;
       formsByPrefix.computeIfAbsent(window, _ -> new ArrayList<>()).add(form);
     }
   }
@@ -74,7 +73,7 @@ final class KnownSecrets {
   }
 
   private static int slot(int window) {
-    return (window * 0x9E3779B1) >>> 16;
+    return (window * 0x9E3779B1) >>> (Integer.SIZE - FILTER_BITS);
   }
 
   private static Set<String> forms(String secret) {

@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +27,16 @@ public final class Masker {
 
   private static final TextNode MASKED = TextNode.valueOf(Secret.MASK);
 
+  private static final int MAX_REMEMBERED = 4096;
+  private static final int MAX_REMEMBERED_LENGTH = 100;
+
   private final Set<String> secrets;
   private final KnownSecrets known;
+
+  /** Field and column names repeat in every result, so each is examined once. */
+  private final Map<String, Name> names = new ConcurrentHashMap<>();
+
+  private record Name(String masked, boolean credential) {}
 
   public Masker(Set<String> secrets) {
     this.secrets = Set.copyOf(secrets);
@@ -42,9 +52,10 @@ public final class Masker {
   /** What would be masked, in order and without overlap. */
   public List<Span> spans(String text) {
     var found = new ArrayList<Span>();
-    known.find(text, found);
+    char[] chars = text.toCharArray();
+    known.find(text, chars, found);
     CredentialAssignments.find(text, found);
-    TokenForms.find(text, found);
+    TokenForms.find(text, chars, found);
     if (found.size() < 2) {
       return found;
     }
@@ -116,7 +127,7 @@ public final class Masker {
     ObjectNode copy = null;
     int index = 0;
     for (var field : object.properties()) {
-      String name = mask(field.getKey());
+      String name = name(field.getKey()).masked();
       JsonNode masked = field(object, field.getKey(), field.getValue());
       if (copy == null && (masked != null || !name.equals(field.getKey()))) {
         ObjectNode earlier = Json.object();
@@ -138,12 +149,10 @@ public final class Masker {
     if (name.equals("rows")
         && value instanceof ArrayNode rows
         && parent.get("columns") instanceof ArrayNode columns) {
-      IntPredicate credential =
-          credentialColumns(
-              columns
-                  .valueStream()
-                  .map(column -> column.isObject() ? column.path("name").asText() : column.asText())
-                  .toList());
+      var labels = new ArrayList<String>(columns.size());
+      columns.forEach(
+          column -> labels.add((column.isObject() ? column.path("name") : column).asText()));
+      IntPredicate credential = credentialColumns(labels);
       return elements(
           rows,
           (_, row) ->
@@ -154,13 +163,24 @@ public final class Masker {
     // Kubernetes and Postman write fields as {"name": "DB_PASSWORD", "value": …}.
     String key =
         name.equals("value") ? parent.path(parent.has("key") ? "key" : "name").asText() : name;
-    return value(value, CredentialKeys.matches(key));
+    return value(value, name(key).credential());
   }
 
-  private static IntPredicate credentialColumns(List<String> columns) {
+  private Name name(String text) {
+    Name name = names.get(text);
+    if (name == null) {
+      name = new Name(mask(text), CredentialKeys.matches(text));
+      if (text.length() <= MAX_REMEMBERED_LENGTH && names.size() < MAX_REMEMBERED) {
+        names.put(text, name);
+      }
+    }
+    return name;
+  }
+
+  private IntPredicate credentialColumns(List<String> columns) {
     var credential = new BitSet();
     for (int i = 0; i < columns.size(); i++) {
-      credential.set(i, CredentialKeys.matches(columns.get(i)));
+      credential.set(i, name(columns.get(i)).credential());
     }
     return credential::get;
   }

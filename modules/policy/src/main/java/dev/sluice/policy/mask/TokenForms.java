@@ -47,11 +47,11 @@ final class TokenForms {
 
   private TokenForms() {}
 
-  static void find(String text, List<Span> found) {
+  static void find(String text, char[] chars, List<Span> found) {
     boolean inWord = false;
     int i = 0;
-    while (i < text.length() - 10) {
-      char c = text.charAt(i);
+    while (i < chars.length - 10) {
+      char c = chars[i];
       boolean wordCharacter =
           (c >= 'a' && c <= 'z')
               || (c >= 'A' && c <= 'Z')
@@ -59,7 +59,7 @@ final class TokenForms {
               || c == '_'
               || c == '-';
       // In escaped text a line starts after the n of "\n".
-      boolean starts = wordCharacter && (!inWord || (i > 1 && text.charAt(i - 2) == '\\'));
+      boolean starts = wordCharacter && (!inWord || (i > 1 && chars[i - 2] == '\\'));
       inWord = wordCharacter;
       i = starts && STARTS.get(pair(text, i)) ? match(text, i, found) : i + 1;
     }
