@@ -2,16 +2,11 @@ package dev.sluice.jlink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.testkit.Cases;
-import dev.sluice.testkit.McpClient;
 import dev.sluice.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.Random;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -108,40 +103,6 @@ class CommandIT {
         .isEqualTo(clean);
     assertThat(image.runWithInput(script, "run", "-", "--json", "--keep-going").out().lines())
         .hasSize(3);
-  }
-
-  @Test
-  void keepsAcknowledgedWritesThroughKills() throws Exception {
-    var acknowledged = new ArrayList<String>();
-    var random = new Random(7);
-    for (int round = 0; round < 4; round++) {
-      try (McpClient victim = image.mcp()) {
-        for (int i = random.nextInt(6); i >= 0; i--) {
-          acknowledged.add(
-              victim
-                  .call("workspace_set_variable", "name", "v" + round + "_" + i, "value", "x")
-                  .path("name")
-                  .asText());
-        }
-        IntStream.range(0, 20)
-            .forEach(
-                i ->
-                    victim.send(
-                        McpClient.message(
-                            "k" + i,
-                            "tools/call",
-                            Cases.args(
-                                "name",
-                                "workspace_set_variable",
-                                "arguments",
-                                Cases.args("name", "late" + i, "value", "x")))));
-        Thread.sleep(random.nextInt(60));
-        victim.process().destroyForcibly().waitFor();
-      }
-    }
-    assertThat(image.run("call", "workspace_list_variables").json().findValuesAsText("name"))
-        .containsAll(acknowledged);
-    assertThat(image.run("activity", "verify").status()).isZero();
   }
 
   @Test

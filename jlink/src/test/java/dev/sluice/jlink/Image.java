@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -38,8 +39,8 @@ public record Image(Path home, Map<String, String> environment) {
   }
 
   public ProcessBuilder process(String... words) {
-    var builder =
-        new ProcessBuilder(Stream.concat(Stream.of(COMMAND.toString()), Stream.of(words)).toList());
+    var builder = new ProcessBuilder(COMMAND.toString());
+    builder.command().addAll(List.of(words));
     builder.environment().clear();
     builder.environment().putAll(environment);
     return builder;
