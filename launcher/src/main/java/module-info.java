@@ -3,8 +3,10 @@ import org.jspecify.annotations.NullMarked;
 /** The {@code sluice} command: {@code main}, and the wiring of the other modules. */
 @NullMarked
 open module dev.sluice.launcher {
+  requires com.fasterxml.jackson.dataformat.toml;
   requires dev.sluice.gateway;
   requires dev.sluice.shell;
   requires dev.sluice.tools;
   requires dev.sluice.transport;
+  requires org.apache.commons.io;
 }

@@ -13,6 +13,15 @@ public final class Tmux implements AutoCloseable {
   private final Path socket;
 
   public Tmux(Image image, String... words) {
+    this(image, Stream.concat(Stream.of(Image.COMMAND.toString()), Stream.of(words)).toList());
+  }
+
+  /** Another program, in the image's environment. */
+  public static Tmux running(Image image, List<String> program) {
+    return new Tmux(image, program);
+  }
+
+  private Tmux(Image image, List<String> program) {
     socket = image.home().resolveSibling("tmux" + Ids.next().substring(0, 4));
     var command =
         new ArrayList<Object>(
@@ -29,13 +38,8 @@ public final class Tmux implements AutoCloseable {
     image.environment().forEach((name, value) -> command.add(name + "=" + value));
     // The pane outlives the command, so that its last words can be read.
     command.addAll(
-        List.of(
-            "sh",
-            "-c",
-            "trap : INT; \"$@\"; echo \"[exit $?]\"; exec sleep 600",
-            "sh",
-            Image.COMMAND));
-    command.addAll(List.of(words));
+        List.of("sh", "-c", "trap : INT; \"$@\"; echo \"[exit $?]\"; exec sleep 600", "sh"));
+    command.addAll(program);
     run(command.toArray());
   }
 

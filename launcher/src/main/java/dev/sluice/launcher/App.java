@@ -5,23 +5,45 @@ import dev.sluice.core.call.Gateway;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolCatalog;
 import dev.sluice.gateway.SluiceGateway;
+import dev.sluice.launcher.setup.Machine;
 import dev.sluice.shell.Operator;
 import dev.sluice.shell.Screen;
 import dev.sluice.store.Home;
 import dev.sluice.tools.Tools;
+import java.util.Deque;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** One process's wiring. The home is opened only by commands that need it. */
 final class App implements AutoCloseable {
   private final Screen screen;
   private final Lazy<ToolCatalog> tools = new Lazy<>(Tools::catalog);
+  private final Map<String, String> environment;
+
+  private final Deque<Runnable> stoppers = new ConcurrentLinkedDeque<>();
+  private final Lazy<Thread> exitHook = new Lazy<>(this::addExitHook);
   private final Lazy<Home> home;
   private final Lazy<SluiceGateway> gateway;
 
   App(Map<String, String> environment, Screen screen) {
     this.screen = screen;
-    home = new Lazy<>(() -> Home.open(environment));
+    this.environment = environment;
+
+    home = new Lazy<>(this::openHome);
     gateway = new Lazy<>(() -> new SluiceGateway(home.get(), tools.get()));
+  }
+
+  private Home openHome() {
+    if (!EphemeralHome.isWanted(environment)) {
+      return Home.open(environment);
+    }
+    EphemeralHome ephemeral = EphemeralHome.create(environment);
+    atExit(ephemeral::discard);
+    return ephemeral.open(environment);
+  }
+
+  Machine machine() {
+    return Machine.current(environment);
   }
 
   Screen screen() {
@@ -43,8 +65,20 @@ final class App implements AutoCloseable {
   /** An operator whose call is stopped on its target if the process is told to end. */
   Operator operator(String channel, Screen on, Workspace workspace) {
     var operator = new Operator(gateway(), on, channel, workspace);
-    Runtime.getRuntime().addShutdownHook(new Thread(operator::abort));
+    atExit(operator::abort);
     return operator;
+  }
+
+  /** Runs when the process ends, also by a signal. What was added last runs first. */
+  void atExit(Runnable stopper) {
+    stoppers.push(stopper);
+    var _ = exitHook.get();
+  }
+
+  private Thread addExitHook() {
+    var hook = new Thread(() -> stoppers.forEach(Runnable::run));
+    Runtime.getRuntime().addShutdownHook(hook);
+    return hook;
   }
 
   @Override

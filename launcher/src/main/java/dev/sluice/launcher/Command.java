@@ -3,6 +3,8 @@ package dev.sluice.launcher;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.Version;
 import dev.sluice.core.text.Names;
+import dev.sluice.launcher.doctor.Doctor;
+import dev.sluice.launcher.setup.Setup;
 import dev.sluice.shell.Batch;
 import dev.sluice.shell.Exit;
 import dev.sluice.shell.Help;
@@ -23,6 +25,21 @@ record Command(
               "mcp [--workspace NAME]... [--tools all|AREA,AREA]",
               "serve MCP on standard input and output",
               McpLaunch::run),
+          new Command(
+              "setup",
+              Setup.USAGE,
+              "register the MCP server with a client, or list where it is",
+              Command::setup),
+          new Command(
+              "doctor",
+              Doctor.USAGE,
+              "check the installation, and say how to mend it",
+              Command::doctor),
+          new Command(
+              "completion",
+              ShellCompletion.USAGE,
+              "print the completion script for a shell",
+              ShellCompletion::run),
           new Command("help", "help [AREA [VERB]]", "show help", Command::help),
           new Command("version", "version", "show the version", Command::version));
 
@@ -48,6 +65,14 @@ record Command(
                 "batch", app.screen().unattended(), app.gateway().workspace(options.workspace())),
             options)
         .run();
+  }
+
+  private static Exit setup(App app, List<String> words) {
+    return new Setup(app.machine(), app.screen(), app::home, app::gateway).run(words);
+  }
+
+  private static Exit doctor(App app, List<String> words) {
+    return new Doctor(app.machine(), app.screen(), app::home, app::gateway).run(words);
   }
 
   private static Exit help(App app, List<String> topic) {

@@ -39,7 +39,7 @@ final class McpLaunch {
             Caller.agent("mcp", workspaces),
             selection,
             new FileOutputStream(FileDescriptor.out));
-    Runtime.getRuntime().addShutdownHook(new Thread(server::abort));
+    app.atExit(server::abort);
     try {
       server.serve(new FileInputStream(FileDescriptor.in));
       return Exit.DONE;

@@ -1,82 +1,59 @@
 package dev.sluice.shell.repl;
 
 import dev.sluice.core.SluiceException;
-import dev.sluice.core.plan.Scope;
-import dev.sluice.core.saved.Saved;
-import dev.sluice.core.tool.Argument;
-import dev.sluice.core.tool.ToolCatalog;
-import dev.sluice.core.tool.ToolSpec;
-import dev.sluice.core.tool.ValueType;
 import dev.sluice.shell.Operator;
-import dev.sluice.shell.line.CommandLine;
+import dev.sluice.shell.line.Flags;
+import dev.sluice.shell.line.NextWords;
+import dev.sluice.shell.render.Visible;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.jline.reader.Candidate;
 import org.jline.reader.Completer;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 
-/** Completes areas, verbs, flags, choices and the names of saved items. */
+/** Completes the words of a command line, and the names of local files where one is due. */
 record Completion(Operator operator) implements Completer {
   @Override
   public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
+    List<String> typed = line.words().subList(0, line.wordIndex());
     try {
-      after(line.words().subList(0, line.wordIndex()))
-          .forEach(word -> candidates.add(new Candidate(word)));
-    } catch (SluiceException unknown) {
-      // Nothing can follow a word that names nothing.
+      var next = new NextWords(operator.gateway().scope(operator.caller()), ShellCommand.names());
+      if (expectsFile(typed)) {
+        files(line.word().substring(0, line.wordCursor()), candidates);
+      } else {
+        // Flags are offered once a dash is typed, or where nothing else could come.
+        List<String> words = next.after(typed);
+        boolean valuesOnly =
+            !line.word().startsWith("-") && !words.stream().allMatch(Flags::isFlag);
+        words.stream()
+            .filter(word -> !valuesOnly || !Flags.isFlag(word))
+            .forEach(word -> candidates.add(new Candidate(word)));
+      }
+    } catch (SluiceException | IOException | InvalidPathException unavailable) {
+      // There is nothing to offer.
     }
   }
 
-  /** The words that may come after these. */
-  List<String> after(List<String> words) {
-    ToolCatalog tools = operator.gateway().tools();
-    if (words.isEmpty()) {
-      return Stream.of(tools.areas(), ShellCommand.names(), List.of("call", "preview"))
-          .flatMap(List::stream)
-          .toList();
-    }
-    if (words.getFirst().equals("preview") || words.getFirst().equals("help")) {
-      return words.size() == 1 ? tools.areas() : after(words.subList(1, words.size()));
-    }
-    if (words.size() == 1) {
-      return words.getFirst().equals("call")
-          ? tools.all().stream().map(ToolSpec::name).toList()
-          : tools.inArea(words.getFirst()).stream().map(ToolSpec::verb).toList();
-    }
-    ToolSpec tool = CommandLine.toolNamedBy(words, tools, List.of());
-    Map<String, Argument> flags = CommandLine.flagsOf(tool);
-    Argument open = flags.get(words.getLast());
-    if (open != null && !(open.type() instanceof ValueType.Flag)) {
-      return values(open, words);
-    }
-    Stream<String> firstValue =
-        tool.shape().arguments().stream()
-            .limit(words.size() == 2 ? 1 : 0)
-            .filter(Argument::required)
-            .flatMap(argument -> values(argument, words).stream());
-    return Stream.of(firstValue, flags.keySet().stream(), CommandLine.FRONT_FLAGS.stream())
-        .flatMap(stream -> stream)
-        .filter(
-            word ->
-                !words.contains(word)
-                    || (flags.containsKey(word)
-                        && flags.get(word).type() instanceof ValueType.ListOf))
-        .toList();
+  private static boolean expectsFile(List<String> typed) {
+    return typed.equals(List.of("run"))
+        || (!typed.isEmpty() && typed.getLast().matches("--.*-(file|path)"))
+        || (!typed.isEmpty() && typed.getLast().equals("--path") && !typed.contains("ssh"));
   }
 
-  private List<String> values(Argument argument, List<String> words) {
-    if (argument.type() instanceof ValueType.Choice choice) {
-      return choice.labels();
+  private static void files(String start, List<Candidate> candidates) throws IOException {
+    String folder = start.substring(0, start.lastIndexOf('/') + 1);
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(Path.of(folder))) {
+      for (Path entry : entries) {
+        boolean isFolder = Files.isDirectory(entry);
+        String name = entry.getFileName() + (isFolder ? "/" : "");
+        candidates.add(
+            new Candidate(folder + name, Visible.line(name), null, null, null, null, !isFolder));
+      }
     }
-    Class<?> kind = argument.declaration().names();
-    if (kind == Void.class) {
-      return List.of();
-    }
-    Scope scope = operator.gateway().scope(operator.caller());
-    int named = words.indexOf("--workspace") + 1;
-    return (named > 0 && named < words.size() ? scope.in(words.get(named)) : scope)
-        .list(kind).stream().map(Saved::name).toList();
   }
 }

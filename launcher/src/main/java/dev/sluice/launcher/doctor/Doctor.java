@@ -1,0 +1,241 @@
+package dev.sluice.launcher.doctor;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.Version;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Gateway;
+import dev.sluice.core.call.Outcome;
+import dev.sluice.core.call.Request;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Secret;
+import dev.sluice.core.saved.TargetConnection;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.launcher.setup.Client;
+import dev.sluice.launcher.setup.Machine;
+import dev.sluice.launcher.setup.Registration;
+import dev.sluice.shell.Exit;
+import dev.sluice.shell.Screen;
+import dev.sluice.shell.line.Flags;
+import dev.sluice.shell.line.Script;
+import dev.sluice.shell.render.Visible;
+import dev.sluice.store.Home;
+import dev.sluice.store.Store;
+import dev.sluice.store.Vault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** {@code sluice doctor}: checks an installation, and says how to mend what it finds. */
+public record Doctor(
+    Machine machine, Screen screen, Supplier<Home> home, Supplier<Gateway> gateway) {
+  public static final String USAGE = "doctor [--connections] [--json]";
+  private static final int CONNECTION_TIMEOUT_MS = 15_000;
+  private static final long LOW_DISK_BYTES = 200 << 20;
+
+  public Exit run(List<String> words) {
+    var flags = new Flags(words);
+    List<String> valid = List.of("--connections", "--json");
+    while (flags.hasNext()) {
+      if (!valid.contains(flags.next())) {
+        throw flags.unknown(valid);
+      }
+    }
+    boolean json = words.contains("--json");
+    var findings = new ArrayList<Finding>();
+    examine(
+        words.contains("--connections"),
+        finding -> {
+          findings.add(finding);
+          screen.print(json ? List.of() : finding.lines());
+        });
+    boolean well = findings.stream().noneMatch(finding -> finding.status() == Finding.Status.FAIL);
+    if (json) {
+      screen.print(
+          List.of(Visible.json(Json.object().put("ok", well).set("checks", Json.tree(findings)))));
+    }
+    return well ? Exit.DONE : Exit.FAILED;
+  }
+
+  private void examine(boolean connections, Consumer<Finding> report) {
+    report.accept(image());
+    report.accept(attempt("home", this::homeFolder));
+    Finding store = attempt("store", this::store);
+    report.accept(store);
+    if (store.status() == Finding.Status.OK) {
+      report.accept(attempt("secret store", this::secretStore));
+      report.accept(attempt("activity log", this::activityLog));
+    }
+    List<Finding> clients =
+        Registration.all(machine).stream()
+            .flatMap(registration -> new ClientCheck(registration, machine).run().stream())
+            .toList();
+    clients.forEach(report);
+    if (clients.isEmpty()) {
+      report.accept(
+          Finding.warn(
+              "clients",
+              "No MCP client has a sluice entry.",
+              "sluice setup " + String.join("|", Client.words())));
+    }
+    if (connections && store.status() == Finding.Status.OK) {
+      connections(report);
+    }
+  }
+
+  private static Finding attempt(String check, Supplier<Finding> work) {
+    try {
+      return work.get();
+    } catch (SluiceException failure) {
+      return Finding.failed(
+          check,
+          failure.toJson(),
+          "Check the home's permissions and its disk, or restore a backup.");
+    }
+  }
+
+  private Finding image() {
+    String unpackAgain = "Unpack the archive again, with tar.";
+    if (!Files.isExecutable(Path.of(machine.command()))) {
+      return Finding.fail(
+          "image", machine.command() + " is missing or not executable.", unpackAgain);
+    }
+    if (!System.getProperty("java.vm.info", "").contains("sharing")) {
+      return Finding.warn(
+          "image",
+          "The start-up cache in " + Machine.image() + " is not in use, so each start is slower.",
+          "Unset JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS. " + unpackAgain);
+    }
+    return Finding.ok("image", "Sluice " + Version.current() + " in " + Machine.image());
+  }
+
+  private Finding homeFolder() {
+    Path path = home.get().path();
+    String quoted = Script.quoted(path.toString());
+    try {
+      if (!Files.isWritable(path)) {
+        return Finding.fail(
+            "home",
+            path + " is not writable.",
+            "Make it yours, or set SLUICE_HOME to another folder.");
+      }
+      for (Path guarded : List.of(path, path.resolve("secrets/key"))) {
+        if (machine.os() != Machine.Os.WINDOWS && Files.exists(guarded)) {
+          String mode = PosixFilePermissions.toString(Files.getPosixFilePermissions(guarded));
+          if (!mode.endsWith("------")) {
+            return Finding.fail(
+                "home",
+                guarded + " is open to other users (" + mode + ").",
+                "chmod -R go-rwx " + quoted);
+          }
+        }
+      }
+      long free = Files.getFileStore(path).getUsableSpace();
+      return free < LOW_DISK_BYTES
+          ? Finding.warn(
+              "home",
+              "The disk of " + path + " has " + (free >> 20) + " MiB left.",
+              "Free some room: a call that cannot be logged does not run.")
+          : Finding.ok("home", path + ", closed to other users");
+    } catch (IOException e) {
+      throw SluiceException.io("examine " + path, e);
+    }
+  }
+
+  private Finding store() {
+    Scope scope = gateway.get().scope(operator());
+    int count = scope.workspaces().size();
+    return Finding.ok(
+        "store",
+        "format %d, %d workspace%s; '%s' is active"
+            .formatted(Store.FORMAT, count, count == 1 ? "" : "s", scope.workspace().name()));
+  }
+
+  private Finding secretStore() {
+    var vault = new Vault(home.get());
+    String location = vault.keyLocation();
+    Set<Secret> secrets = Store.open(home.get(), vault).snapshot().secrets();
+    var _ = vault.revealAll(secrets);
+    List<String> unset =
+        secrets.stream()
+            .filter(secret -> secret.source() == Secret.Source.ENVIRONMENT)
+            .map(Secret::value)
+            .filter(name -> !machine.environment().containsKey(name))
+            .sorted()
+            .toList();
+    return unset.isEmpty()
+        ? Finding.ok("secret store", location + "; every stored secret opens")
+        : Finding.warn(
+            "secret store",
+            "Secrets are read from variables that are not set here: "
+                + String.join(", ", unset)
+                + ".",
+            "Set them in this shell, and in each client's entry.");
+  }
+
+  private Finding activityLog() {
+    Outcome verified = gateway.get().call(operator(), Request.of("activity_verify", Json.object()));
+    return verified instanceof Outcome.Done
+        ? Finding.ok("activity log", "its chain is whole")
+        : Finding.failed(
+            "activity log",
+            verified.json(),
+            "Keep a copy of the home's activity folder, and find out who changed it.");
+  }
+
+  private void connections(Consumer<Finding> report) {
+    Scope active = gateway.get().scope(operator());
+    // Hosts that do not answer wait side by side.
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      var tests = new ArrayList<CompletableFuture<Finding>>();
+      for (Workspace workspace : active.workspaces()) {
+        for (var type : TargetConnection.TYPES) {
+          active
+              .in(workspace.name())
+              .list(type)
+              .forEach(
+                  saved ->
+                      tests.add(
+                          CompletableFuture.supplyAsync(
+                              () -> connection(workspace, saved.name(), saved.value().area()),
+                              threads)));
+        }
+      }
+      tests.forEach(test -> report.accept(test.join()));
+    }
+  }
+
+  private Finding connection(Workspace workspace, String name, String area) {
+    String check = workspace.name() + "/" + name;
+    ObjectNode arguments =
+        Json.object()
+            .put("connection", name)
+            .put("workspace", workspace.name())
+            .put("timeoutMs", CONNECTION_TIMEOUT_MS);
+    String tool = area.equals("entity") ? "entity_schema_digest" : area + "_test_connection";
+    return switch (gateway.get().call(operator(), Request.of(tool, arguments))) {
+      case Outcome.Done _ -> Finding.ok(check, "connected");
+      case Outcome.Denied denied ->
+          Finding.warn(
+              check,
+              "Not tried. " + denied.json().at("/error/message").asText(),
+              "sluice workspace set-policy");
+      case Outcome failed ->
+          Finding.failed(
+              check, failed.json(), "Check its address and credentials: sluice help " + area);
+    };
+  }
+
+  private Caller operator() {
+    return Caller.operator("doctor", false, gateway.get().workspace(null).id());
+  }
+}

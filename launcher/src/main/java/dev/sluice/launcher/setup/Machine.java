@@ -1,0 +1,58 @@
+package dev.sluice.launcher.setup;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a client's files and entry depend on.
+ *
+ * @param project the folder whose files {@code --project} means
+ * @param command the absolute path of this image's launcher
+ */
+public record Machine(Os os, Map<String, String> environment, Path project, String command) {
+  public enum Os {
+    LINUX,
+    MAC,
+    WINDOWS
+  }
+
+  public static Machine current(Map<String, String> environment) {
+    String name = System.getProperty("os.name");
+    Os os = name.startsWith("Windows") ? Os.WINDOWS : name.startsWith("Mac") ? Os.MAC : Os.LINUX;
+    return new Machine(
+        os,
+        environment,
+        Path.of("").toAbsolutePath(),
+        image().resolve(os == Os.WINDOWS ? "bin/sluice.cmd" : "bin/sluice").toString());
+  }
+
+  /** The folder of the image that is running. */
+  public static Path image() {
+    return Path.of(System.getProperty("java.home"));
+  }
+
+  Path userHome() {
+    return folder(
+        os == Os.WINDOWS ? "USERPROFILE" : "HOME", Path.of(System.getProperty("user.home")));
+  }
+
+  /** Where desktop programs keep their settings. */
+  Path applicationSettings() {
+    return switch (os) {
+      case LINUX -> folder("XDG_CONFIG_HOME", userHome().resolve(".config"));
+      case MAC -> userHome().resolve("Library/Application Support");
+      case WINDOWS -> folder("APPDATA", userHome().resolve("AppData/Roaming"));
+    };
+  }
+
+  Path folder(String variable, Path otherwise) {
+    return variable(variable)
+        .map(value -> Path.of(value).toAbsolutePath().normalize())
+        .orElse(otherwise);
+  }
+
+  Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+}

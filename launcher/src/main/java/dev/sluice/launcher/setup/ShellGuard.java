@@ -1,0 +1,121 @@
+package dev.sluice.launcher.setup;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A client's permission rules that keep its agent's own shell and file tools away from the {@code
+ * sluice} command and its home. They stop a careless agent, not a determined one.
+ */
+record ShellGuard(Registration registration, Machine machine, Path home) {
+  private static final String REASON = "Use the tools of the sluice MCP server instead.";
+
+  /** Claude Desktop's agent has no shell of its own. */
+  boolean exists() {
+    return registration.client() != Client.CLAUDE_DESKTOP;
+  }
+
+  /** Adds or removes the rules, and says what it did. */
+  List<String> apply(boolean wanted) {
+    List<String> commands = List.of("sluice", machine.command());
+    String homeFiles = home.toString().replace('\\', '/') + "/**";
+    return switch (registration.client()) {
+      case CLAUDE_CODE -> {
+        // An absolute path starts with two slashes there, and a drive is written /c.
+        String absolute =
+            "/"
+                + Pattern.compile("^(\\w):")
+                    .matcher(homeFiles)
+                    .replaceFirst(drive -> "/" + drive.group(1).toLowerCase(Locale.ROOT));
+        yield denyList(
+            file(".claude", "settings.json"),
+            wanted,
+            Stream.concat(
+                    commands.stream().map(command -> "Bash(" + command + " *)"),
+                    Stream.of("Read(" + absolute + ")", "Edit(" + absolute + ")"))
+                .toList());
+      }
+      case CURSOR ->
+          denyList(
+              file(".cursor", registration.project() ? "cli.json" : "cli-config.json"),
+              wanted,
+              Stream.concat(
+                      commands.stream().map(command -> "Shell(" + command + ")"),
+                      Stream.of("Read(" + homeFiles + ")", "Write(" + homeFiles + ")"))
+                  .toList());
+      case CODEX ->
+          ownFile(
+              file(".codex", "rules/sluice.rules"),
+              wanted,
+              "prefix_rule(pattern = [%s], decision = \"forbidden\", justification = \"%s\")\n"
+                  .formatted(Json.write(commands), REASON));
+      case GEMINI ->
+          ownFile(
+              file(".gemini", "policies/sluice.toml"),
+              wanted,
+              "[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"deny\"\npriority = 900\n"
+                  .formatted(Json.write(commands)));
+      case VSCODE -> neverAutoApprove(file(".vscode", "settings.json"), wanted, commands);
+      case CLAUDE_DESKTOP -> List.of();
+    };
+  }
+
+  private Path file(String projectFolder, String name) {
+    return (registration.project()
+            ? machine.project().resolve(projectFolder)
+            : registration.client().folder(machine))
+        .resolve(name);
+  }
+
+  private static List<String> denyList(Path file, boolean wanted, List<String> rules) {
+    Settings settings = Settings.read(file);
+    List<String> path = List.of("permissions", "deny");
+    var denied = new ArrayList<>(settings.get(path).valueStream().map(JsonNode::asText).toList());
+    if (wanted
+        ? denied.addAll(rules.stream().filter(rule -> !denied.contains(rule)).toList())
+        : denied.removeAll(rules)) {
+      settings.set(path, Json.strings(denied));
+    }
+    // Cursor refuses a file that has one of the two lists without the other.
+    if (wanted && settings.get(List.of("permissions", "allow")).isMissingNode()) {
+      settings.set(List.of("permissions", "allow"), Json.array());
+    }
+    return settings.save();
+  }
+
+  private static List<String> neverAutoApprove(Path file, boolean wanted, List<String> commands) {
+    Settings settings = Settings.read(file);
+    for (String command : commands) {
+      List<String> path = List.of("chat.tools.terminal.autoApprove", command);
+      if (wanted) {
+        settings.set(path, BooleanNode.FALSE);
+      } else {
+        settings.remove(path);
+      }
+    }
+    return settings.save();
+  }
+
+  private static List<String> ownFile(Path file, boolean wanted, String rules) {
+    if (wanted) {
+      return GuardedFile.replace(file, GuardedFile.read(file), rules);
+    }
+    try {
+      return GuardedFile.read(file).equals(rules) && Files.deleteIfExists(file)
+          ? List.of("Removed " + file)
+          : List.of();
+    } catch (IOException e) {
+      throw SluiceException.io("remove " + file, e);
+    }
+  }
+}

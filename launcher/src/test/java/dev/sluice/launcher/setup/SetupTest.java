@@ -1,0 +1,151 @@
+package dev.sluice.launcher.setup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.core.Json;
+import dev.sluice.launcher.Harness;
+import dev.sluice.shell.Exit;
+import dev.sluice.shell.Screen;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SetupTest {
+  @TempDir Path folder;
+  private Harness sluice;
+  private Machine machine;
+
+  @BeforeEach
+  void start() {
+    sluice = new Harness(folder);
+    sluice.setUp("workspace_create", "name", "live", "environmentType", "prod");
+    machine =
+        new Machine(
+            Machine.Os.LINUX,
+            Map.of("HOME", folder.toString()),
+            folder.resolve("project"),
+            "/opt/my tools/bin/sluice");
+  }
+
+  @AfterEach
+  void stop() {
+    sluice.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "claude-code,.claude.json,mcpServers",
+    "claude-code --project,project/.mcp.json,mcpServers",
+    "claude-desktop,.config/Claude/claude_desktop_config.json,mcpServers",
+    "codex,.codex/config.toml,mcp_servers",
+    "codex --project,project/.codex/config.toml,mcp_servers",
+    "cursor,.cursor/mcp.json,mcpServers",
+    "vscode,.config/Code/User/mcp.json,servers",
+    "vscode --project,project/.vscode/mcp.json,servers",
+    "gemini,.gemini/settings.json,mcpServers"
+  })
+  void eachClientGetsOnePinnedEntryOnce(String client, String name, String key) throws IOException {
+    Path file = folder.resolve(name);
+    setup(client + " --print");
+    assertThat(file).doesNotExist();
+
+    assertThat(setup(client + " --workspace live --guard")).contains("'live' (prod, read_only)");
+
+    JsonNode entry = Settings.read(file).get(List.of(key, "sluice"));
+    assertThat(entry.path("command").asText()).isEqualTo("/opt/my tools/bin/sluice");
+    assertThat(entry.path("args")).isEqualTo(Json.strings(List.of("mcp", "--workspace", "live")));
+    String written = Files.readString(file);
+    assertThat(setup(client + " --guard"))
+        .contains("is up to date")
+        .doesNotContain("Changed", "Wrote");
+    assertThat(file).hasContent(written);
+    assertThat(setup("status")).containsPattern(client + " +set up +live");
+    setup(client + " --remove --guard");
+    assertThat(Files.readString(file)).doesNotContain("sluice");
+  }
+
+  @Test
+  void aLinkedFileKeepsItsLinkModeMarkAndAdditionsAndIsBackedUp() throws IOException {
+    String before =
+        "\uFEFF{\"mcpServers\": {\"sluice\": {\"command\": \"/gone\", \"args\": [\"mcp\", \"--workspace=live\", \"--tools\", \"all\"], \"env\": {\"A\": \"b\"}}}}";
+    Path real = Files.writeString(folder.resolve("dotfile"), before);
+    Files.setPosixFilePermissions(real, PosixFilePermissions.fromString("rw-r-----"));
+    Path link = Files.createSymbolicLink(folder.resolve(".claude.json"), real);
+
+    setup("claude-code");
+
+    assertThat(link).isSymbolicLink();
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real)))
+        .isEqualTo("rw-r-----");
+    assertThat(Files.readString(real)).startsWith("\uFEFF{").contains("\"env\": {\"A\": \"b\"}");
+    assertThat(
+            Registration.of(Client.CLAUDE_CODE, false, machine).entry().orElseThrow().commandLine())
+        .containsExactly(
+            "/opt/my tools/bin/sluice", "mcp", "--workspace", "live", "--tools", "all");
+    assertThat(Files.readString(folder.resolve(".claude.json.sluice-1.bak"))).isEqualTo(before);
+  }
+
+  @Test
+  void onWindowsTheLauncherIsEscapedAndStartedThroughCmd() {
+    machine =
+        new Machine(
+            Machine.Os.WINDOWS,
+            Map.of("USERPROFILE", folder.toString()),
+            folder,
+            "C:\\Users\\new user\\sluice\\bin\\sluice.cmd");
+
+    assertThat(setup("codex --print"))
+        .contains(
+            "command = \"cmd.exe\"",
+            "args = [\"/c\", \"call\", \"C:\\\\Users\\\\new user\\\\sluice\\\\bin\\\\sluice.cmd\", \"mcp\"");
+    setup("cursor");
+    assertThat(setup("status")).containsPattern("cursor +set up");
+    assertThat(setup("vscode --print"))
+        .contains("AppData/Roaming/Code/User/mcp.json")
+        .doesNotContain("cmd.exe");
+  }
+
+  @Test
+  void codexPassesOnWhatSluiceNeeds() {
+    sluice.setUp("workspace_set_variable", "name", "key", "fromEnv", "SHOP_KEY");
+
+    assertThat(setup("codex --print"))
+        .contains(
+            "\"SLUICE_HOME\"", "\"SSH_AUTH_SOCK\"", "\"DBUS_SESSION_BUS_ADDRESS\"", "\"SHOP_KEY\"");
+  }
+
+  @Test
+  void permissionRulesAreOnlyOfferedUntilAskedFor() throws IOException {
+    Path rules = Files.createDirectories(folder.resolve(".claude")).resolve("settings.json");
+    String own = "{\"permissions\": {\"allow\": [], \"deny\": [\"Bash(rm *)\"]}}";
+    Files.writeString(rules, own);
+
+    assertThat(setup("claude-code")).contains("sluice setup claude-code --guard");
+    assertThat(rules).hasContent(own);
+    setup("claude-code --guard");
+    assertThat(Files.readString(rules))
+        .contains("Bash(rm *)", "Bash(sluice *)", "Read(/" + sluice.home.path() + "/**)");
+  }
+
+  private String setup(String line) {
+    var text = new StringWriter();
+    var screen = new Screen(new PrintWriter(text), new PrintWriter(text), null);
+    assertThat(
+            new Setup(machine, screen, () -> sluice.home, () -> sluice.gateway)
+                .run(List.of(line.split(" "))))
+        .isEqualTo(Exit.DONE);
+    return text.toString();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.sluice.shell.line;
+
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.tool.Argument;
+import dev.sluice.core.tool.ToolCatalog;
+import dev.sluice.core.tool.ToolSpec;
+import dev.sluice.core.tool.ValueType;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What may come next on a command line: areas, verbs, flags, choices and the names of saved items.
+ *
+ * @param commands the front end's own first words
+ */
+public record NextWords(Scope scope, List<String> commands) {
+  public List<String> after(List<String> words) {
+    try {
+      return candidates(words);
+    } catch (SluiceException unknown) {
+      // Nothing can follow a word that names nothing.
+      return List.of();
+    }
+  }
+
+  private List<String> candidates(List<String> words) {
+    ToolCatalog tools = scope.tools();
+    if (words.isEmpty()) {
+      return Stream.of(tools.areas(), commands, List.of("call", "preview"))
+          .flatMap(List::stream)
+          .distinct()
+          .toList();
+    }
+    if (words.getFirst().equals("preview") || words.getFirst().equals("help")) {
+      return words.size() == 1 ? tools.areas() : candidates(words.subList(1, words.size()));
+    }
+    if (words.size() == 1) {
+      return words.getFirst().equals("call")
+          ? tools.all().stream().map(ToolSpec::name).toList()
+          : tools.inArea(words.getFirst()).stream().map(ToolSpec::verb).toList();
+    }
+    ToolSpec tool = CommandLine.toolNamedBy(words, tools, List.of());
+    Map<String, Argument> flags = CommandLine.flagsOf(tool);
+    Argument open = flags.get(words.getLast());
+    if (open != null && !(open.type() instanceof ValueType.Flag)) {
+      return values(open, words);
+    }
+    Stream<String> firstValue =
+        tool.shape().arguments().stream()
+            .limit(words.size() == 2 ? 1 : 0)
+            .filter(Argument::required)
+            .flatMap(argument -> values(argument, words).stream());
+    return Stream.of(firstValue, flags.keySet().stream(), CommandLine.FRONT_FLAGS.stream())
+        .flatMap(stream -> stream)
+        .filter(
+            word ->
+                !words.contains(word)
+                    || (flags.containsKey(word)
+                        && flags.get(word).type() instanceof ValueType.ListOf))
+        .toList();
+  }
+
+  /** The values that an argument can take, where they are known. */
+  public List<String> values(Argument argument, List<String> words) {
+    if (argument.type() instanceof ValueType.Choice choice) {
+      return choice.labels();
+    }
+    Class<?> kind = argument.declaration().names();
+    if (kind == Void.class) {
+      return List.of();
+    }
+    int named = words.indexOf("--workspace") + 1;
+    return (named > 0 && named < words.size() ? scope.in(words.get(named)) : scope)
+        .list(kind).stream().map(Saved::name).toList();
+  }
+}
