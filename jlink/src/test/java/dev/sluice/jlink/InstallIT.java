@@ -97,6 +97,8 @@ class InstallIT {
     String name = shell.split(" ")[0];
     Programs.require(name, name);
     image.setUp("workspace create billing");
+    // Or bash would write its history while the folder is being removed.
+    image.environment().put("HISTFILE", "/dev/null");
     image.environment().put("PATH", Image.COMMAND.getParent() + ":/usr/bin:/bin");
     try (var terminal = Tmux.running(image, List.of(shell.split(" ")))) {
       terminal
