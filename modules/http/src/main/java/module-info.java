@@ -1,7 +1,10 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The HTTP engine. */
+/** The HTTP engine, and the readers of files that describe requests. */
 @NullMarked
 module dev.sluice.http {
   requires transitive dev.sluice.core;
+  requires java.net.http;
+
+  exports dev.sluice.http;
 }

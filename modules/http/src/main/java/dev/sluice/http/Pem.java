@@ -1,0 +1,73 @@
+package dev.sluice.http;
+
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.text.TextFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.crypto.EncryptedPrivateKeyInfo;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
+
+/** Reads PEM files. The JDK's own reader is still a preview. */
+final class Pem {
+  /** What precedes a PKCS #1 key inside PKCS #8: version 0 and the algorithm rsaEncryption. */
+  private static final byte[] RSA_HEADER =
+      HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
+
+  private Pem() {}
+
+  static List<byte[]> blocks(String text, String label) {
+    return Pattern.compile("-----BEGIN " + label + "-----([A-Za-z0-9+/=\\s]*+)-----END")
+        .matcher(text)
+        .results()
+        .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
+        .toList();
+  }
+
+  /** The private half of {@code publicKey}. */
+  static PrivateKey privateKey(Path file, PublicKey publicKey, char[] password)
+      throws GeneralSecurityException, IOException {
+    String text = TextFiles.read(file);
+    KeyFactory factory = KeyFactory.getInstance(publicKey.getAlgorithm());
+    List<byte[]> encrypted = blocks(text, "ENCRYPTED PRIVATE KEY");
+    if (!encrypted.isEmpty()) {
+      var info = new EncryptedPrivateKeyInfo(encrypted.getFirst());
+      return factory.generatePrivate(
+          info.getKeySpec(
+              SecretKeyFactory.getInstance("PBE").generateSecret(new PBEKeySpec(password))));
+    }
+    byte[] encoded =
+        Stream.concat(
+                blocks(text, "PRIVATE KEY").stream(),
+                blocks(text, "RSA PRIVATE KEY").stream()
+                    .map(key -> der(0x30, RSA_HEADER, der(0x04, new byte[0], key))))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    SluiceException.badParams(file + " holds no PKCS #8 or RSA private key.")
+                        .hint("Convert it: openssl pkcs8 -topk8 -in OLD -out NEW"));
+    return factory.generatePrivate(new PKCS8EncodedKeySpec(encoded));
+  }
+
+  private static byte[] der(int tag, byte[] first, byte[] rest) {
+    int length = first.length + rest.length;
+    return ByteBuffer.allocate(length + 4)
+        .put((byte) tag)
+        .put((byte) 0x82)
+        .putShort((short) length)
+        .put(first)
+        .put(rest)
+        .array();
+  }
+}

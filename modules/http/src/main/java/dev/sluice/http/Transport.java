@@ -1,0 +1,34 @@
+package dev.sluice.http;
+
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.api.AllowedOrigin;
+import dev.sluice.core.call.Cancellation;
+import java.net.InetAddress;
+import org.jspecify.annotations.Nullable;
+
+/** What puts one request on the network, once its destination has been checked. */
+interface Transport {
+  /**
+   * @param address what the host resolved to, or null where only the proxy knows it
+   */
+  record Route(
+      @Nullable InetAddress address, @Nullable ProxyServer proxy, AllowedOrigin settings) {}
+
+  /**
+   * Throws {@link Unanswered} if the request may have arrived, and otherwise says why it did not.
+   */
+  WireResponse exchange(WireRequest request, Route route, int maxBytes, Cancellation cancellation)
+      throws Unanswered;
+
+  default void close() {}
+
+  /** The request was sent, or may have been, and no status came back. */
+  final class Unanswered extends Exception {
+    final SluiceException reason;
+
+    Unanswered(SluiceException reason) {
+      super(reason);
+      this.reason = reason;
+    }
+  }
+}
