@@ -1,6 +1,42 @@
 package dev.sluice.core.api;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.plan.Operation;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /** HTTP sends and imports. */
-public non-sealed interface ApiOperation<R> extends Operation<R> {}
+public sealed interface ApiOperation<R> extends Operation<R> {
+  @Override
+  default @Nullable String target() {
+    return null;
+  }
+
+  /**
+   * One request, and the redirects that follow it.
+   *
+   * @param target the origin, as far as it is known without a secret
+   * @param name the saved request that it came from
+   * @param spec with the auth that it inherits
+   * @param author who wrote it; where that is the call, the caller counts
+   */
+  record Send(
+      String target,
+      @Nullable String name,
+      RequestSpec spec,
+      Values.Source author,
+      SortedMap<String, Values.Value> values,
+      @Nullable String environment,
+      @Nullable String select)
+      implements ApiOperation<ObjectNode> {}
+
+  /** Gives the request with each credential that is written out in it turned into a secret. */
+  record FindCredentials(RequestSpec spec) implements ApiOperation<RequestSpec> {}
+
+  /** The newest sends: of one saved request, if it is named. */
+  record ListHistory(int limit, @Nullable String request)
+      implements ApiOperation<List<ObjectNode>> {}
+
+  record GetHistory(String id) implements ApiOperation<ObjectNode> {}
+}

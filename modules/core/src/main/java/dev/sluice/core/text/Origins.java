@@ -14,7 +14,9 @@ public final class Origins {
     try {
       URI uri = new URI(url.strip());
       String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
-      if (uri.getHost() != null && (scheme.equals("http") || scheme.equals("https"))) {
+      if (uri.getHost() != null
+          && uri.getPort() <= 65_535
+          && (scheme.equals("http") || scheme.equals("https"))) {
         boolean defaultPort =
             uri.getPort() < 0 || uri.getPort() == (scheme.equals("http") ? 80 : 443);
         return scheme

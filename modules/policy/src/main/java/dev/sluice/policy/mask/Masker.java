@@ -49,6 +49,13 @@ public final class Masker {
     return more.add(secret) ? new Masker(more) : this;
   }
 
+  /** Where known secrets stand, with no guessing by patterns. The spans may overlap. */
+  public List<Span> knownSpans(String text) {
+    var found = new ArrayList<Span>();
+    known.find(text, text.toCharArray(), found);
+    return found;
+  }
+
   /** What would be masked, in order and without overlap. */
   public List<Span> spans(String text) {
     var found = new ArrayList<Span>();

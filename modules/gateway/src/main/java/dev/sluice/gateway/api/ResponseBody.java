@@ -1,0 +1,144 @@
+package dev.sluice.gateway.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.api.JsonPath;
+import dev.sluice.core.db.RowSink;
+import dev.sluice.core.saved.Secret;
+import dev.sluice.gateway.Call;
+import dev.sluice.gateway.MaskedRows;
+import dev.sluice.http.WireResponse;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a response's body into its result: as JSON, as text, or as the path of a file. */
+record ResponseBody(WireResponse response, Call call, ObjectNode result) {
+  private static final int PARTIAL_CHARACTERS = 100_000;
+  private static final Pattern TEXT_TYPE =
+      Pattern.compile("text/.*|.*(json|xml|javascript|yaml|x-www-form-urlencoded|graphql|sql|csv)");
+  private static final Pattern BINARY_TYPE =
+      Pattern.compile("(image|audio|video|font)/.*|application/(pdf|zip|gzip|octet-stream)");
+
+  /** The text as JSON, if it is that and nothing would be lost. */
+  static Optional<JsonNode> json(String text) {
+    try {
+      return Optional.of(Json.MAPPER.readTree(text)).filter(node -> !node.isMissingNode());
+    } catch (JsonProcessingException | NumberFormatException notJson) {
+      return Optional.empty();
+    }
+  }
+
+  void add(@Nullable String select) {
+    SluiceException interruption = response.interruption();
+    if (interruption != null) {
+      if (isText()) {
+        result.put("body", wholeLines(response.text())).put("truncated", true);
+      }
+      throw interruption;
+    }
+    JsonNode body = isText() ? parsed() : NullNode.instance;
+    if (!isText()) {
+      result.put("file", Downloads.save(call, response).toString());
+    }
+    boolean succeeded = response.status() / 100 == 2;
+    JsonNode wanted = select != null && succeeded ? selected(body, select) : body;
+    RowSink sink = call.request().rows();
+    if (sink != null && succeeded) {
+      result.put("rowCount", JsonRows.stream(wanted, new MaskedRows(call.masker(), sink)));
+      return;
+    }
+    result.set("body", wanted);
+    if (sink != null) {
+      throw new SluiceException(
+          ErrorCode.QUERY_ERROR, "The API answered with status " + response.status() + ".");
+    }
+  }
+
+  /** A secret that the break cut in two could not be recognised, so the last line goes. */
+  private static String wholeLines(String text) {
+    return text.substring(0, text.lastIndexOf('\n', PARTIAL_CHARACTERS) + 1);
+  }
+
+  private boolean isText() {
+    if (response.body().length == 0) {
+      return true;
+    }
+    if (!response
+        .header("content-encoding")
+        .orElse("")
+        .matches("(?i)|identity|(x-)?gzip|deflate")) {
+      return false;
+    }
+    String type = response.mediaType();
+    if (TEXT_TYPE.matcher(type).matches()
+        && response.header("content-type").orElse("").toLowerCase(Locale.ROOT).contains("charset=")
+        && !response.charset().equals(UTF_8)) {
+      return true;
+    }
+    return (TEXT_TYPE.matcher(type).matches() || !BINARY_TYPE.matcher(type).matches()) && isUtf8();
+  }
+
+  private boolean isUtf8() {
+    try {
+      return UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(response.body()))
+          .chars()
+          .noneMatch(c -> c == 0);
+    } catch (CharacterCodingException e) {
+      return false;
+    }
+  }
+
+  private JsonNode parsed() {
+    String text = response.text();
+    boolean mayBeJson =
+        response.mediaType().endsWith("json") || text.startsWith("{") || text.startsWith("[");
+    return (mayBeJson ? json(text) : Optional.<JsonNode>empty())
+        .orElseGet(() -> TextNode.valueOf(text));
+  }
+
+  /**
+   * Masked first: a value that is picked out has lost the name that marks it, and a filter could
+   * probe it.
+   */
+  private JsonNode selected(JsonNode body, String select) {
+    if (!body.isContainerNode()) {
+      result.put("hint", "'select' was not applied, since the body is not a JSON object or list.");
+      return body;
+    }
+    JsonNode masked = call.masker().mask(body);
+    Optional<JsonNode> found = new JsonPath(select).select(masked);
+    if (found.isEmpty()) {
+      result.put(
+          "hint",
+          "'select' matches nothing. The body "
+              + (body.isArray()
+                  ? "is a list of " + body.size() + "."
+                  : "has: "
+                      + masked
+                          .propertyStream()
+                          .limit(30)
+                          .map(Map.Entry::getKey)
+                          .collect(joining(", "))
+                      + "."));
+    } else if (!masked.equals(body) && Json.write(found.get()).contains(Secret.MASK)) {
+      result.put("masked", true);
+    }
+    return found.orElse(NullNode.instance);
+  }
+}

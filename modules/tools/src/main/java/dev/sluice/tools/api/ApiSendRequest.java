@@ -1,0 +1,117 @@
+package dev.sluice.tools.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Effect;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.api.ApiOperation;
+import dev.sluice.core.api.Auth;
+import dev.sluice.core.api.JsonPath;
+import dev.sluice.core.api.RequestSpec;
+import dev.sluice.core.api.SavedRequest;
+import dev.sluice.core.api.Template;
+import dev.sluice.core.api.Urls;
+import dev.sluice.core.api.Values;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.text.Names;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    about = "Send a saved or ad hoc HTTP request. {{name}} is a variable or secret.",
+    example = "--request 'Shop/List orders' --select '$.items[*].id'",
+    atMost = Effect.RISKY,
+    audience = Audience.LISTED,
+    reachesTarget = true)
+record ApiSendRequest(
+    @Arg("Saved one.") @Nullable String request,
+    @Arg("Default GET.") @Nullable String method,
+    @Arg("Full URL.") @Nullable String url,
+    @Arg("By name.") @Nullable Map<String, String> headers,
+    @Arg("JSON or text.") @Nullable JsonNode body,
+    @Arg(value = "A local file to send as the body.", operatorOnly = true)
+        @Nullable String bodyFile,
+    @Arg(value = "As when saving.", sensitive = true) @Nullable ObjectNode auth,
+    @Arg("For this call.") @Nullable ObjectNode variables,
+    @Arg("Variable set.") @Nullable String environment,
+    @Arg("JSON path.") @Nullable String select)
+    implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    if (request == null && url == null) {
+      throw SluiceException.badParams("Give 'request' or 'url'.")
+          .hint("api_list_requests names the saved requests.");
+    }
+    if (select != null) {
+      var _ = new JsonPath(select);
+    }
+    if (request == null) {
+      return send(
+          scope,
+          null,
+          new Draft(method, url, headers, body, bodyFile, auth).over(null, scope),
+          Values.Source.CALL,
+          Map.of());
+    }
+    var tree = new Tree(scope);
+    SavedRequest saved = tree.request(request).value();
+    RequestSpec spec =
+        new Draft(method, url, headersOver(saved.spec()), body, bodyFile, auth)
+            .over(saved.spec(), scope);
+    Values.Source author =
+        saved.author() == SavedRequest.Author.AGENT
+            ? Values.Source.AGENT
+            : spec.equals(saved.spec()) ? Values.Source.OPERATOR : Values.Source.CALL;
+    RequestSpec authorized =
+        spec.auth() != null
+            ? spec
+            : spec.withAuth(
+                tree.authHolder(saved).map(holder -> holder.value().auth()).orElse(null));
+    return send(scope, tree.path(saved), authorized, author, tree.defaults(saved));
+  }
+
+  /** Headers that are given are added to the saved ones. */
+  private @Nullable Map<String, String> headersOver(RequestSpec saved) {
+    if (headers == null) {
+      return null;
+    }
+    var merged = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+    saved.headers().forEach((name, value) -> merged.put(name, value.text()));
+    merged.putAll(headers);
+    return merged;
+  }
+
+  private Plan send(
+      Scope scope,
+      @Nullable String name,
+      RequestSpec spec,
+      Values.Source author,
+      Map<String, Template> defaults) {
+    var given = new HashMap<String, String>();
+    if (variables != null) {
+      variables.forEachEntry(
+          (key, value) ->
+              given.put(key, value.isTextual() ? value.textValue() : Json.write(value)));
+    }
+    var values = new Values(scope, environment, given, defaults);
+    RequestSpec sent =
+        spec.header("Authorization").isPresent()
+                && spec.auth() != null
+                && spec.auth().type() != Auth.Type.API_KEY
+            ? spec.withAuth(null)
+            : spec;
+    var filled = values.of(sent.templates());
+    String start = Urls.start(sent.url().text());
+    String target =
+        values.origins(start, true).stream().findFirst().orElse(Names.abbreviate(start));
+    return Plan.run(new ApiOperation.Send(target, name, sent, author, filled, environment, select));
+  }
+}
