@@ -4,6 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.sluice.shell {
   requires transitive dev.sluice.core;
+  requires org.apache.commons.lang3;
+  requires org.apache.commons.text;
   requires org.jline.reader;
   requires org.jline.terminal;
   requires org.jline.terminal.ffm;

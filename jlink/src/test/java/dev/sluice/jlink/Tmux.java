@@ -79,6 +79,11 @@ public final class Tmux implements AutoCloseable {
     return run("capture-pane", "-p", "-J", "-S", "-");
   }
 
+  /** The visible screen with its escape sequences. */
+  public String colouredScreen() {
+    return run("capture-pane", "-p", "-e");
+  }
+
   @Override
   public void close() {
     run("kill-server");

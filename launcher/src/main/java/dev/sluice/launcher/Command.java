@@ -85,12 +85,13 @@ record Command(
       app.screen().print(List.of("sluice " + own.get().usage(), "  " + own.get().about()));
       return Exit.DONE;
     }
+    var help = new Help(app.tools(), app.screen().display().look());
     if (topic.isEmpty()) {
       app.screen().print(List.of("sluice, with no command, opens the shell. Commands:"));
-      app.screen().print(Help.columns(ALL, Command::name, Command::about));
+      app.screen().print(help.columns(ALL, Command::name, Command::about));
       app.screen().print(List.of(""));
     }
-    app.screen().print(Help.on(topic, app.tools()));
+    app.screen().print(help.on(topic));
     return Exit.DONE;
   }
 

@@ -43,7 +43,10 @@ record ApprovalPrompt(Operator operator, Screen.Keyboard keyboard) {
 
   /** Who asked for what comes last, where no preview can push it off the screen. */
   private void show(ObjectNode request) {
-    List<String> preview = TextView.of(Json.object().set("preview", request.path("preview")));
+    List<String> preview =
+        TextView.of(
+            Json.object().set("preview", request.path("preview")),
+            operator.screen().display().look());
     operator.screen().print(preview);
     operator
         .screen()

@@ -165,12 +165,10 @@ public final class Batch {
           (name, value) -> variables.put(name, options.variables().getOrDefault(name, value)));
       return Optional.empty();
     }
-    boolean pastedFromShell = words.size() > 1 && words.getFirst().equals("sluice");
+
     Invocation invocation =
         CommandLine.parse(
-            words.subList(pastedFromShell ? 1 : 0, words.size()),
-            operator.gateway().tools(),
-            List.of("set"));
+            CommandLine.withoutProgram(words), operator.gateway().tools(), List.of("set"));
     if (invocation.consent() instanceof Consent.Overriding) {
       throw SluiceException.badParams("--override works only when typed at a terminal.");
     }

@@ -1,24 +1,30 @@
 package dev.sluice.shell;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.core.tool.ToolCatalog;
 import dev.sluice.core.tool.ToolSpec;
 import dev.sluice.core.tool.ValueType;
 import dev.sluice.shell.line.CommandLine;
+import dev.sluice.shell.line.NextWords;
+import dev.sluice.shell.render.Look;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import org.apache.commons.text.WordUtils;
 
 /** Help on areas and tools, from their declarations. */
-public final class Help {
-  private Help() {}
+public record Help(ToolCatalog tools, Look look) {
+  private static final int MAX_WIDTH = 120;
+  private static final int MAX_TERM_WIDTH = 34;
 
   /** Help for no words (every area), an area, or an area and a verb. */
-  public static List<String> on(List<String> topic, ToolCatalog tools) {
+  public List<String> on(List<String> topic) {
     if (topic.isEmpty()) {
-      return overview(tools);
+      return overview();
+    }
+    if (ActivityFollower.isNamedBy(topic)) {
+      return List.of(ActivityFollower.USAGE, "  " + ActivityFollower.ABOUT);
     }
     List<ToolSpec> area = tools.inArea(topic.getFirst());
     if (topic.size() == 1 && !area.isEmpty()) {
@@ -31,18 +37,31 @@ public final class Help {
             .orElseGet(() -> CommandLine.toolNamedBy(topic, tools, List.of())));
   }
 
-  /** Two aligned columns. */
-  public static <T> List<String> columns(
-      Collection<T> items, Function<T, String> left, Function<T, String> right) {
-    int width = items.stream().map(left).mapToInt(String::length).max().orElse(0);
-    return items.stream()
-        .map(
-            item ->
-                "  "
-                    + left.apply(item)
-                    + " ".repeat(width - left.apply(item).length() + 2)
-                    + right.apply(item))
-        .toList();
+  /** Terms beside their wrapped descriptions. A long term has a line of its own. */
+  public <T> List<String> columns(
+      Collection<T> items, Function<T, String> term, Function<T, String> description) {
+    int width =
+        items.stream()
+            .map(term)
+            .mapToInt(String::length)
+            .filter(length -> length <= MAX_TERM_WIDTH)
+            .max()
+            .orElse(0);
+    var lines = new ArrayList<String>();
+    for (T item : items) {
+      String name = term.apply(item);
+      String left =
+          "  " + look.paint(Look.Ink.NAME, name) + " ".repeat(Math.max(0, width - name.length()));
+      if (name.length() > width) {
+        lines.add(left);
+        left = " ".repeat(width + 2);
+      }
+      for (String part : wrapped(description.apply(item), width + 4)) {
+        lines.add(left + "  " + part);
+        left = " ".repeat(width + 2);
+      }
+    }
+    return lines;
   }
 
   /** What an argument's value looks like. */
@@ -58,38 +77,49 @@ public final class Help {
     };
   }
 
-  private static List<String> overview(ToolCatalog tools) {
+  private List<String> wrapped(String text, int indent) {
+    return WordUtils.wrap(
+            text, Math.max(30, Math.min(MAX_WIDTH, look.width().getAsInt()) - indent - 1))
+        .lines()
+        .toList();
+  }
+
+  private List<String> overview() {
     var lines =
         new ArrayList<>(
             List.of("Tools, as AREA VERB --flag value. See more with: help AREA, help AREA VERB"));
     lines.addAll(
         columns(
-            tools.areas(),
-            area -> area,
-            area -> tools.inArea(area).stream().map(ToolSpec::verb).collect(joining(", "))));
+            tools.areas(), area -> area, area -> String.join(", ", NextWords.verbs(tools, area))));
+    lines.addAll(List.of("", "With any tool:"));
     lines.addAll(
-        List.of(
-            "",
-            "With any tool:",
-            "  preview AREA VERB ...  show its effect, decision and confirmation text, and run nothing",
-            "  call TOOL JSON         JSON in, JSON out",
-            "  --json, --csv          output for programs",
-            "  --yes, --confirm TEXT  answer every confirmation, or exactly one",
-            "  --override REASON      run one denied call; only at a terminal",
-            "  --FLAG-file PATH       take a flag's value from a file"));
+        columns(
+            List.of(
+                Map.entry(
+                    "preview AREA VERB ...",
+                    "show its effect, decision and confirmation text, and run nothing"),
+                Map.entry("call TOOL JSON", "JSON in, JSON out"),
+                Map.entry("--json, --csv", "output for programs"),
+                Map.entry("--vertical", "show rows one at a time, a line for each column"),
+                Map.entry("--yes, --confirm TEXT", "answer every confirmation, or exactly one"),
+                Map.entry("--override REASON", "run one denied call; only at a terminal"),
+                Map.entry("--FLAG-file PATH", "take a flag's value from a file")),
+            Map.Entry::getKey,
+            Map.Entry::getValue));
     return lines;
   }
 
-  private static List<String> tool(ToolSpec tool) {
+  private List<String> tool(ToolSpec tool) {
     var lines =
         new ArrayList<>(
-            List.of(tool.area() + " " + tool.verb() + ": " + tool.declaration().about(), ""));
+            wrapped(tool.area() + " " + tool.verb() + ": " + tool.declaration().about(), 0));
+    lines.add("");
     lines.addAll(
         columns(
             CommandLine.flagsOf(tool).values(),
-            argument -> "--" + argument.flag() + " " + valueForm(argument.type()),
+            argument -> ("--" + argument.flag() + " " + valueForm(argument.type())).strip(),
             argument -> argument.description() + (argument.required() ? " Required." : "")));
-    lines.addAll(List.of("", "Example: " + tool.example()));
+    lines.addAll(List.of("", "Example: " + look.paint(Look.Ink.STRONG, tool.example())));
     return lines;
   }
 }

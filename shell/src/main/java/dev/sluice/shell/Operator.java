@@ -1,5 +1,6 @@
 package dev.sluice.shell;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
@@ -9,12 +10,14 @@ import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.call.Consent;
 import dev.sluice.core.call.Gateway;
 import dev.sluice.core.call.Outcome;
+import dev.sluice.core.call.Progress;
 import dev.sluice.core.call.Request;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.Argument;
 import dev.sluice.shell.line.CommandLine;
 import dev.sluice.shell.line.Invocation;
-import dev.sluice.shell.render.TextView;
+import dev.sluice.shell.line.NextWords;
+import dev.sluice.shell.render.Look;
 import dev.sluice.shell.render.Visible;
 import java.util.Collection;
 import java.util.List;
@@ -26,6 +29,8 @@ import java.util.concurrent.locks.ReentrantLock;
  * Makes the operator's calls: asks for what is missing or needs confirming, and shows the outcome.
  */
 public final class Operator {
+  private static final int MAX_CHOICES_SHOWN = 12;
+
   private final Gateway gateway;
   private final Screen screen;
   private final String channel;
@@ -53,12 +58,20 @@ public final class Operator {
     return caller;
   }
 
+  public Help help() {
+    return new Help(gateway.tools(), screen.display().look());
+  }
+
   /** Runs a line that a person typed or a program passed, and shows what came of it. */
   public Exit run(List<String> words, Collection<String> otherCommands) {
     try {
       if (words.getLast().equals("--help")) {
-        screen.print(Help.on(words.subList(0, words.size() - 1), gateway.tools()));
+        screen.print(help().on(words.subList(0, words.size() - 1)));
         return Exit.DONE;
+      }
+      if (ActivityFollower.isNamedBy(words)) {
+        running = new Cancellation();
+        return new ActivityFollower(this).run(words, running);
       }
       Invocation invocation = CommandLine.parse(words, gateway.tools(), otherCommands);
       Screen.Keyboard keyboard = screen.keyboard();
@@ -95,8 +108,7 @@ public final class Operator {
     running = new Cancellation();
     calling.lock();
     try {
-      Outcome outcome =
-          gateway.call(caller, request.watchedBy(running, FollowUp.progressOf(request, screen)));
+      Outcome outcome = watched(request);
       if (outcome instanceof Outcome.Done
           && request.tool().equals("workspace_use")
           && (channel.equals("batch") || !request.preview())) {
@@ -110,16 +122,25 @@ public final class Operator {
     }
   }
 
+  private Outcome watched(Request request) {
+    Progress listener = FollowUp.progressOf(request, screen);
+    if (!listener.equals(Progress.NONE) || !screen.display().redraws()) {
+      return gateway.call(caller, request.watchedBy(running, listener));
+    }
+    try (var line = ProgressLine.start(screen)) {
+      return gateway.call(caller, request.watchedBy(running, line));
+    }
+  }
+
   /** One call that, if it needs confirmation, shows its preview and fingerprint and asks. */
   public Outcome callAsking(Request request, Screen.Keyboard keyboard) {
     Outcome outcome = call(request);
     while (outcome instanceof Outcome.NeedsConfirmation asked) {
       screen.print(List.of(Visible.line(asked.json().path("error").path("message").asText())));
       screen.print(
-          TextView.of(
-              Json.object()
-                  .<ObjectNode>set("preview", asked.json().path("preview"))
-                  .put("fingerprint", asked.text())));
+          Json.object()
+              .<ObjectNode>set("preview", asked.json().path("preview"))
+              .put("fingerprint", asked.text()));
       if (!keyboard.agrees(
           request.consent() instanceof Consent.Overriding
               ? "Override the policy and run it?"
@@ -167,11 +188,23 @@ public final class Operator {
     }
   }
 
-  private static void prompt(Argument argument, Invocation invocation, Screen.Keyboard keyboard) {
+  private void prompt(Argument argument, Invocation invocation, Screen.Keyboard keyboard) {
+    JsonNode workspace = invocation.arguments().path("workspace");
+    List<String> choices =
+        new NextWords(gateway.scope(caller), List.of())
+            .values(
+                argument,
+                workspace.isTextual() ? List.of("--workspace", workspace.asText()) : List.of());
+    String offer =
+        choices.isEmpty() || choices.size() > MAX_CHOICES_SHOWN
+            ? ""
+            : " One of: " + Visible.line(String.join(", ", choices));
+    screen.warn(
+        List.of(screen.display().look().paint(Look.Ink.FAINT, argument.description() + offer)));
     Optional<String> answer =
         argument.sensitive()
             ? keyboard.askUnseen(argument.flag() + " (unseen): ")
-            : keyboard.ask(argument.flag() + ": ");
+            : keyboard.choose(argument.flag() + ": ", choices);
     invocation
         .arguments()
         .put(

@@ -2,10 +2,12 @@ package dev.sluice.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.call.Outcome;
 import dev.sluice.shell.line.Invocation;
 import dev.sluice.shell.render.Grid;
+import dev.sluice.shell.render.Look;
 import dev.sluice.shell.render.TextView;
 import dev.sluice.shell.render.Visible;
 import java.io.Console;
@@ -24,12 +26,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyboard null where nobody can be asked
  */
-public record Screen(PrintWriter out, PrintWriter err, @Nullable Keyboard keyboard) {
+public record Screen(
+    PrintWriter out, PrintWriter err, @Nullable Keyboard keyboard, Display display) {
+  public Screen(PrintWriter out, PrintWriter err, @Nullable Keyboard keyboard) {
+    this(out, err, keyboard, Display.PLAIN);
+  }
+
   /** A person at a terminal. An answer is empty if they interrupt or end the input. */
   public interface Keyboard {
     Optional<String> ask(String prompt);
 
     Optional<String> askUnseen(String prompt);
+
+    /** Asks for any text, and completes the choices where it can. */
+    default Optional<String> choose(String prompt, List<String> choices) {
+      return ask(prompt);
+    }
 
     default boolean agrees(String question) {
       return ask(question + " [y/N] ")
@@ -42,15 +54,21 @@ public record Screen(PrintWriter out, PrintWriter err, @Nullable Keyboard keyboa
   /** The process's own streams, with a keyboard if both input and output are a terminal. */
   public static Screen standard() {
     Console console = System.console();
-    return new Screen(
-        writer(FileDescriptor.out),
-        writer(FileDescriptor.err),
-        console != null && console.isTerminal() ? new ConsoleKeyboard(console) : null);
+    PrintWriter out = writer(FileDescriptor.out);
+    PrintWriter err = writer(FileDescriptor.err);
+    return console != null && console.isTerminal()
+        ? new Screen(out, err, new ConsoleKeyboard(console), Terminals.display())
+        : new Screen(out, err, null);
   }
 
   /** The same streams, with nobody to ask. */
   public Screen unattended() {
-    return new Screen(out, err, null);
+    return new Screen(out, err, null, display);
+  }
+
+  /** Shows a result or a part of one, such as a preview. */
+  public void print(JsonNode result) {
+    print(TextView.of(result, display.look()));
   }
 
   public void print(List<String> lines) {
@@ -71,14 +89,20 @@ public record Screen(PrintWriter out, PrintWriter err, @Nullable Keyboard keyboa
     }
     if (!(outcome instanceof Outcome.Done)) {
       if (format != Invocation.Format.JSON || !place.isEmpty()) {
-        List<String> lines = TextView.ofFailure(json);
+        List<String> lines = TextView.ofFailure(json, display.look());
         lines.set(0, place + lines.getFirst());
         warn(lines);
       }
     } else if (format == Invocation.Format.CSV) {
       printCsv(json);
-    } else if (format == Invocation.Format.TEXT) {
-      print(TextView.of(json));
+    } else if (format != Invocation.Format.JSON) {
+      Look look = display.look();
+      List<String> lines =
+          TextView.of(
+              json, format == Invocation.Format.VERTICAL ? look.with(Look.Layout.VERTICAL) : look);
+      if (keyboard == null || !display.page(lines)) {
+        print(lines);
+      }
     }
     return Exit.of(outcome);
   }

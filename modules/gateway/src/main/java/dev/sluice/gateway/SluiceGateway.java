@@ -17,6 +17,7 @@ import dev.sluice.store.Storage;
 import dev.sluice.store.Store;
 import dev.sluice.store.Vault;
 import java.nio.file.InvalidPathException;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,6 +99,17 @@ public final class SluiceGateway implements Gateway, AutoCloseable {
   @Override
   public String mask(String text) {
     return services.maskers().bestAvailable().mask(text);
+  }
+
+  @Override
+  public List<ObjectNode> activityAfter(long seq, int limit) {
+    try (Stream<ObjectNode> records = services.log().newestFirst()) {
+      return records
+          .takeWhile(record -> record.path("seq").asLong() > seq)
+          .limit(limit)
+          .toList()
+          .reversed();
+    }
   }
 
   @Override

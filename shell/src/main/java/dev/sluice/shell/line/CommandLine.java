@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -30,8 +31,10 @@ import java.util.stream.Stream;
 public final class CommandLine {
   /** The flags that say how to run and show a call, beside the tool's own. */
   public static final List<String> FRONT_FLAGS =
-      List.of("--json", "--csv", "--yes", "--confirm", "--override");
+      List.of("--json", "--csv", "--vertical", "--yes", "--confirm", "--override");
 
+  private static final Set<String> SQL_VERBS =
+      Set.of("select", "with", "insert", "update", "delete", "explain");
   private static final String FROM_FILE = "-file";
 
   private final ToolSpec tool;
@@ -63,6 +66,13 @@ public final class CommandLine {
         line.tool, line.arguments, preview, line.consent, line.format, line.unseen);
   }
 
+  /** A line that was pasted from a system shell starts with the program's name. */
+  public static List<String> withoutProgram(List<String> words) {
+    return words.size() > 1 && words.getFirst().equals("sluice")
+        ? words.subList(1, words.size())
+        : words;
+  }
+
   /** The tool that a line's first two words name. */
   public static ToolSpec toolNamedBy(
       List<String> words, ToolCatalog tools, Collection<String> otherCommands) {
@@ -81,7 +91,12 @@ public final class CommandLine {
                       words.get(1),
                       tools.all().stream().map(ToolSpec::name).toList()));
     }
-    List<String> verbs = tools.inArea(area).stream().map(ToolSpec::verb).toList();
+    List<String> verbs = NextWords.verbs(tools, area);
+    if (SQL_VERBS.contains(area)) {
+      throw SluiceException.badParams("That is SQL, and a command is due here.")
+          .hint(
+              "Send it with: db query-readonly CONNECTION 'SQL'. In the shell, 'sql CONNECTION' takes SQL as you type it.");
+    }
     if (verbs.isEmpty()) {
       var valid = new TreeSet<>(tools.areas());
       valid.addAll(otherCommands);
@@ -118,6 +133,7 @@ public final class CommandLine {
       switch (word) {
         case "--json" -> format = Invocation.Format.JSON;
         case "--csv" -> format = Invocation.Format.CSV;
+        case "--vertical" -> format = Invocation.Format.VERTICAL;
         case "--yes" -> consent = consent instanceof Consent.Overriding ? consent : Consent.YES;
         case "--confirm" -> arguments.put("confirm", true).put("confirmation_text", flags.value());
         case "--override" -> consent = new Consent.Overriding(reason(flags.value()));

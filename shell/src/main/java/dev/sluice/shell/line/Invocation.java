@@ -23,6 +23,7 @@ public record Invocation(
     List<Argument> unseen) {
   public enum Format {
     TEXT,
+    VERTICAL,
     JSON,
     CSV
   }

@@ -26,6 +26,14 @@ public record NextWords(Scope scope, List<String> commands) {
     }
   }
 
+  /** An area's tools, and the one verb that is no tool because it never ends. */
+  public static List<String> verbs(ToolCatalog tools, String area) {
+    return Stream.concat(
+            tools.inArea(area).stream().map(ToolSpec::verb),
+            area.equals("activity") ? Stream.of("follow") : Stream.empty())
+        .toList();
+  }
+
   private List<String> candidates(List<String> words) {
     ToolCatalog tools = scope.tools();
     if (words.isEmpty()) {
@@ -40,7 +48,7 @@ public record NextWords(Scope scope, List<String> commands) {
     if (words.size() == 1) {
       return words.getFirst().equals("call")
           ? tools.all().stream().map(ToolSpec::name).toList()
-          : tools.inArea(words.getFirst()).stream().map(ToolSpec::verb).toList();
+          : verbs(tools, words.getFirst());
     }
     ToolSpec tool = CommandLine.toolNamedBy(words, tools, List.of());
     Map<String, Argument> flags = CommandLine.flagsOf(tool);

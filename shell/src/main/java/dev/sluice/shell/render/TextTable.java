@@ -5,36 +5,57 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jline.utils.WCWidth;
 
-/** Draws a grid in aligned columns, with numbers to the right. */
+/**
+ * Draws a grid in aligned columns with numbers to the right, or a row at a time if it is too wide.
+ */
 final class TextTable {
   /** A longer value overflows its column, uncut, so that it does not pad every other row. */
   private static final int MAX_PADDED_WIDTH = 80;
 
+  private static final String GAP = "  ";
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d+)?|NULL|");
 
-  private TextTable() {}
+  private final Grid grid;
+  private final Look look;
+  private final List<String> header;
+  private final List<List<String>> cells;
+  private final int[] widths;
+  private final BitSet textual = new BitSet();
 
-  static List<String> lines(Grid grid) {
-    List<String> header = grid.names().stream().map(Visible::line).toList();
-    List<List<String>> rows =
-        grid.rows().stream().map(row -> row.stream().map(TextTable::cell).toList()).toList();
-    int[] widths = header.stream().mapToInt(TextTable::width).toArray();
-    var textual = new BitSet();
-    for (List<String> row : rows) {
+  private TextTable(Grid grid, Look look) {
+    this.grid = grid;
+    this.look = look;
+    header = grid.names().stream().map(Visible::line).toList();
+    cells = grid.rows().stream().map(row -> row.stream().map(TextTable::cell).toList()).toList();
+    widths = header.stream().mapToInt(Look::columns).toArray();
+    for (List<String> row : cells) {
       for (int i = 0; i < widths.length; i++) {
-        widths[i] = Math.max(widths[i], width(row.get(i)));
-        textual.set(i, textual.get(i) || !NUMBER.matcher(row.get(i)).matches());
+        widths[i] = Math.max(widths[i], Look.columns(row.get(i)));
+        if (!textual.get(i) && !NUMBER.matcher(row.get(i)).matches()) {
+          textual.set(i);
+        }
       }
     }
-    var lines = new ArrayList<String>();
-    lines.add(line(header, widths, textual));
-    lines.add(line(IntStream.of(widths).mapToObj("─"::repeat).toList(), widths, textual));
-    rows.forEach(row -> lines.add(line(row, widths, textual)));
-    return lines;
+  }
+
+  static List<String> lines(Grid grid, Look look, int indent) {
+    var table = new TextTable(grid, look);
+    boolean vertical =
+        switch (look.layout()) {
+          case TABLE -> false;
+          case VERTICAL -> true;
+          case AUTO ->
+              table.widths.length > 1
+                  && !look.fits(
+                      indent
+                          + IntStream.of(table.widths).sum()
+                          + GAP.length() * (table.widths.length - 1));
+        };
+    return vertical && !grid.rows().isEmpty() ? table.vertical() : table.horizontal();
   }
 
   static String cell(JsonNode value) {
@@ -43,21 +64,59 @@ final class TextTable {
         : value.isContainerNode() ? Visible.json(value) : Visible.line(value.asText());
   }
 
-  private static String line(List<String> cells, int[] widths, BitSet textual) {
-    var line = new StringJoiner("  ");
+  private List<String> horizontal() {
+    var lines = new ArrayList<String>();
+    lines.add(look.paint(Look.Ink.STRONG, line(header, _ -> false)));
+    lines.add(
+        look.paint(
+            Look.Ink.FAINT,
+            line(
+                IntStream.of(widths)
+                    .mapToObj(width -> "─".repeat(Math.min(width, MAX_PADDED_WIDTH)))
+                    .toList(),
+                _ -> false)));
+    for (int n = 0; n < cells.size(); n++) {
+      List<JsonNode> values = grid.rows().get(n);
+      lines.add(line(cells.get(n), column -> values.get(column).isNull()));
+    }
+    return lines;
+  }
+
+  private String line(List<String> texts, IntPredicate isNull) {
+    var line = new StringJoiner(GAP);
     for (int i = 0; i < widths.length; i++) {
-      String padding = " ".repeat(widths[i] - width(cells.get(i)));
-      line.add(textual.get(i) ? cells.get(i) + padding : padding + cells.get(i));
+      String padding = padding(texts.get(i), Math.min(widths[i], MAX_PADDED_WIDTH));
+      String text = isNull.test(i) ? look.paint(Look.Ink.FAINT, texts.get(i)) : texts.get(i);
+      line.add(textual.get(i) ? text + padding : padding + text);
     }
     return line.toString().stripTrailing();
   }
 
-  private static int width(String text) {
-    return Math.min(
-        MAX_PADDED_WIDTH,
-        text.codePoints()
-            .limit(4 * MAX_PADDED_WIDTH)
-            .map(c -> Math.max(0, WCWidth.wcwidth(c)))
-            .sum());
+  private List<String> vertical() {
+    int width = Math.min(MAX_PADDED_WIDTH, header.stream().mapToInt(Look::columns).max().orElse(0));
+    var lines = new ArrayList<String>();
+    for (int n = 0; n < cells.size(); n++) {
+      lines.add(look.paint(Look.Ink.FAINT, "─[ " + (n + 1) + " ]" + "─".repeat(width + 10)));
+      for (int i = 0; i < widths.length; i++) {
+        JsonNode value = grid.rows().get(n).get(i);
+        if (value.isMissingNode()) {
+          continue;
+        }
+        String label = look.paint(Look.Ink.STRONG, header.get(i)) + padding(header.get(i), width);
+        String text =
+            value.isTextual()
+                ? Visible.block(value.asText())
+                : value.isNull() ? look.paint(Look.Ink.FAINT, "NULL") : cells.get(n).get(i);
+        for (String part : text.split("\n", -1)) {
+          lines.add((label + " │ " + part).stripTrailing());
+          label = " ".repeat(width);
+        }
+      }
+    }
+    return lines;
+  }
+
+  private static String padding(String text, int width) {
+    return " ".repeat(Math.max(0, width - Look.columns(text)));
   }
 }

@@ -18,21 +18,29 @@ public final class TextView {
 
   private final List<String> lines = new ArrayList<>();
 
-  private TextView() {}
+  private final Look look;
+
+  private TextView(Look look) {
+    this.look = look;
+  }
 
   public static List<String> of(JsonNode result) {
-    var view = new TextView();
+    return of(result, Look.PLAIN);
+  }
+
+  public static List<String> of(JsonNode result, Look look) {
+    var view = new TextView(look);
     view.object(result, "");
     return view.lines;
   }
 
   /** A failure's code, message and hint, then whatever else came with it. */
-  public static List<String> ofFailure(ObjectNode failure) {
+  public static List<String> ofFailure(ObjectNode failure, Look look) {
     ObjectNode error = Json.object().setAll(failure.withObjectProperty("error"));
     ObjectNode rest = Json.object().setAll(failure);
-    var view = new TextView();
+    var view = new TextView(look);
     view.lines.add(
-        error.path("code").asText()
+        look.paint(Look.Ink.BAD, error.path("code").asText())
             + ": "
             + Visible.block(error.path("message").asText()).replace("\n", "\n  "));
     view.object(error.remove(List.of("code", "message", "missing")), "  ");
@@ -44,8 +52,8 @@ public final class TextView {
     Optional<Grid> rows = Grid.ofRows(object);
     rows.ifPresent(
         grid -> {
-          add(indent, TextTable.lines(grid));
-          lines.add(indent + footer(object, grid.rows().size()));
+          add(indent, TextTable.lines(grid, look, indent.length()));
+          lines.add(indent + look.paint(Look.Ink.FAINT, footer(object, grid.rows().size())));
         });
     for (var field : object.properties()) {
       if ((rows.isEmpty() || !ROW_FIELDS.contains(field.getKey())) && !field.getValue().isNull()) {
@@ -67,7 +75,11 @@ public final class TextView {
   }
 
   private void field(String name, JsonNode value, String indent) {
-    String label = indent + name + ":";
+    if (look.layout() != Look.Layout.VERTICAL && ActivityLine.isListOfThem(value)) {
+      value.forEach(event -> lines.add(indent + ActivityLine.of(event, look)));
+      return;
+    }
+    String label = indent + look.paint(Look.Ink.NAME, name + ":");
     Optional<String> inline = inline(value);
     if (inline.isPresent()) {
       lines.add((label + " " + inline.get()).stripTrailing());
@@ -80,7 +92,7 @@ public final class TextView {
     } else if (value.isArray()) {
       list(value, deeper);
     } else {
-      add(deeper, Visible.block(value.asText()).lines().toList());
+      add(deeper, Diff.painted(Visible.block(value.asText()).lines().toList(), look));
     }
   }
 
@@ -118,7 +130,7 @@ public final class TextView {
                                 (cell.isArray() && cell.size() > 3)
                                     || cell.asText().contains("\n")));
     if (flat.isPresent()) {
-      add(indent, TextTable.lines(flat.get()));
+      add(indent, TextTable.lines(flat.get(), look, indent.length()));
       return;
     }
     for (JsonNode item : list) {

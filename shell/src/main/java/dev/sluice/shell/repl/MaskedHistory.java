@@ -32,7 +32,8 @@ final class MaskedHistory extends DefaultHistory {
 
   /** A line with nothing to mask stays as it was typed. */
   String masked(String line) {
-    List<List<String>> typed = Script.commands(line);
+    List<List<String>> typed =
+        Script.commands(line).stream().map(CommandLine::withoutProgram).toList();
     List<List<String>> masked = typed.stream().map(this::masked).toList();
     return gateway.mask(
         masked.equals(typed)

@@ -1,7 +1,5 @@
 package dev.sluice.shell.repl;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.Version;
 import dev.sluice.core.call.Gateway;
@@ -10,6 +8,8 @@ import dev.sluice.core.saved.Workspace;
 import dev.sluice.shell.Exit;
 import dev.sluice.shell.Operator;
 import dev.sluice.shell.Screen;
+import dev.sluice.shell.Terminals;
+import dev.sluice.shell.line.CommandLine;
 import dev.sluice.shell.line.Invocation;
 import dev.sluice.shell.line.Script;
 import java.io.IOException;
@@ -20,22 +20,31 @@ import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
+import org.jline.reader.impl.DefaultHighlighter;
 import org.jline.terminal.Terminal;
-import org.jline.terminal.TerminalBuilder;
+import org.jline.utils.AttributedString;
+import org.jline.utils.InfoCmp;
 
 /** The interactive shell. */
 public final class Repl {
+  private static final int HISTORY_LINES = 10_000;
+
   private final Terminal terminal;
   private final Operator operator;
   private final LineReader reader;
+  private final ShellDisplay display;
+  private final LineEditing editing;
   private boolean open = true;
 
   private Repl(Terminal terminal, Gateway gateway, Workspace workspace, Path historyFile) {
     this.terminal = terminal;
+    display = new ShellDisplay(terminal);
+    boolean colour = display.look().colour();
     operator =
         new Operator(
             gateway,
-            new Screen(terminal.writer(), terminal.writer(), new TerminalKeyboard(terminal)),
+            new Screen(
+                terminal.writer(), terminal.writer(), new TerminalKeyboard(terminal), display),
             "shell",
             workspace);
     reader =
@@ -44,19 +53,30 @@ public final class Repl {
             .appName("sluice")
             .parser(new LineParser())
             .completer(new Completion(operator))
+            .highlighter(
+                colour
+                    ? new LineHighlighter(gateway.tools(), () -> false)
+                    : new DefaultHighlighter())
             .history(new MaskedHistory(gateway))
+            .variable(LineReader.HISTORY_SIZE, HISTORY_LINES)
             .variable(LineReader.HISTORY_FILE, historyFile)
             .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
             .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
             .option(LineReader.Option.HISTORY_REDUCE_BLANKS, false)
             .build();
+    editing = new LineEditing(reader, colour);
+    if (!colour) {
+      List.of(
+              LineReader.COMPLETION_STYLE_STARTING,
+              LineReader.COMPLETION_STYLE_LIST_STARTING,
+              LineReader.COMPLETION_STYLE_BACKGROUND,
+              LineReader.COMPLETION_STYLE_LIST_BACKGROUND)
+          .forEach(style -> reader.setVariable(style, "default"));
+    }
   }
 
   public static void open(Gateway gateway, Workspace workspace, Path historyFile) {
-    // JLine would otherwise wait for the terminal to answer a probe.
-    System.setProperty("org.jline.terminal.graphemeCluster", "false");
-    try (Terminal terminal =
-        TerminalBuilder.builder().system(true).provider("ffm").encoding(UTF_8).build()) {
+    try (Terminal terminal = Terminals.open()) {
       new Repl(terminal, gateway, workspace, historyFile).loop();
     } catch (IOException e) {
       throw SluiceException.io("open the terminal", e);
@@ -65,6 +85,19 @@ public final class Repl {
 
   Operator operator() {
     return operator;
+  }
+
+  ShellDisplay display() {
+    return display;
+  }
+
+  LineEditing editing() {
+    return editing;
+  }
+
+  void clear() {
+    terminal.puts(InfoCmp.Capability.clear_screen);
+    terminal.flush();
   }
 
   void leave() {
@@ -83,6 +116,8 @@ public final class Repl {
 
   private void loop() {
     terminal.handle(Terminal.Signal.INT, _ -> operator.cancel());
+    // A window that is closed must not leave its query running.
+    Runtime.getRuntime().addShutdownHook(new Thread(operator::abort));
     operator
         .screen()
         .print(
@@ -93,7 +128,7 @@ public final class Repl {
     Announcer.start(operator, reader);
     while (open) {
       try {
-        runAll(reader.readLine(prompt()));
+        runAll(editing.read(prompt(), ".sh"));
       } catch (UserInterruptException e) {
         // Ctrl-C drops the line that was being typed.
       } catch (EndOfFileException e) {
@@ -111,7 +146,8 @@ public final class Repl {
               "This line holds " + Secret.MASK + " where history left a value out.")
           .hint("Type the value again.");
     }
-    for (List<String> words : Script.commands(text)) {
+    for (List<String> typed : Script.commands(text)) {
+      List<String> words = CommandLine.withoutProgram(typed);
       Optional<ShellCommand> own = ShellCommand.named(words.getFirst());
       if (own.isPresent()) {
         own.get().action().accept(this, words.subList(1, words.size()));
@@ -123,7 +159,8 @@ public final class Repl {
 
   private String prompt() {
     try {
-      return Prompt.of(operator.gateway().scope(operator.caller()).workspace()).toAnsi(terminal);
+      AttributedString prompt = Prompt.of(operator.gateway().scope(operator.caller()).workspace());
+      return display.look().colour() ? prompt.toAnsi(terminal) : prompt.toString();
     } catch (SluiceException unavailable) {
       return "(no workspace)> ";
     }

@@ -7,9 +7,12 @@ import dev.sluice.shell.Batch;
 import dev.sluice.shell.Help;
 import dev.sluice.shell.Operator;
 import dev.sluice.shell.Screen;
+import dev.sluice.shell.render.Look;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** A word of the shell that is not a tool. */
 record ShellCommand(
@@ -18,6 +21,23 @@ record ShellCommand(
       List.of(
           new ShellCommand("help", "help [AREA [VERB]]", "show help", ShellCommand::help),
           new ShellCommand("run", "run FILE", "run a batch file", ShellCommand::runFile),
+          new ShellCommand(
+              "edit",
+              "edit",
+              "open the last line in $EDITOR; Ctrl-X Ctrl-E opens the one being typed",
+              (shell, _) -> shell.editing().editPrevious("edit")),
+          new ShellCommand(
+              "layout",
+              "layout auto|table|vertical",
+              "how rows are shown; auto turns a table that is too wide",
+              ShellCommand::layout),
+          new ShellCommand(
+              "pager",
+              "pager on|off",
+              "whether long results go through $PAGER",
+              (shell, words) ->
+                  shell.display().setPaging(choice(words, List.of("on", "off")).equals("on"))),
+          new ShellCommand("clear", "clear", "clear the screen", (shell, _) -> shell.clear()),
           new ShellCommand(
               "exit", "exit", "leave; so do quit and Ctrl-D", (shell, _) -> shell.leave()));
 
@@ -33,11 +53,27 @@ record ShellCommand(
 
   private static void help(Repl shell, List<String> topic) {
     Screen screen = shell.operator().screen();
-    screen.print(Help.on(topic, shell.operator().gateway().tools()));
+    Help help = shell.operator().help();
+    Optional<ShellCommand> own = topic.size() == 1 ? named(topic.getFirst()) : Optional.empty();
+    screen.print(
+        own.map(command -> List.of(command.usage(), "  " + command.about()))
+            .orElseGet(() -> help.on(topic)));
     if (topic.isEmpty()) {
       screen.print(List.of("", "In the shell:"));
-      screen.print(Help.columns(ALL, ShellCommand::usage, ShellCommand::about));
+      screen.print(help.columns(ALL, ShellCommand::usage, ShellCommand::about));
     }
+  }
+
+  private static void layout(Repl shell, List<String> words) {
+    String chosen = choice(words, Stream.of(Look.Layout.values()).map(Look.Layout::label).toList());
+    shell.display().use(Look.Layout.valueOf(chosen.toUpperCase(Locale.ROOT)));
+  }
+
+  private static String choice(List<String> words, List<String> valid) {
+    if (words.size() != 1 || !valid.contains(words.getFirst())) {
+      throw SluiceException.badParams("Give one of: " + String.join(", ", valid) + ".");
+    }
+    return words.getFirst();
   }
 
   private static void runFile(Repl shell, List<String> words) {

@@ -8,6 +8,32 @@ import org.junit.jupiter.api.Test;
 
 class TextViewTest {
   @Test
+  void aTableThatIsTooWideIsShownARowAtATime() {
+    JsonNode result =
+        Json.parse(
+            "{\"columns\":[\"名前\",\"body\"],\"rows\":[[null,\"%s\\nend\"]]}"
+                .formatted("x".repeat(70)),
+            "test");
+
+    assertThat(TextView.of(result, new Look(false, () -> 72, Look.Layout.AUTO)))
+        .containsExactly(
+            "─[ 1 ]──────────────",
+            "名前 │ NULL",
+            "body │ " + "x".repeat(70),
+            "     │ end",
+            "(1 row)");
+  }
+
+  @Test
+  void onlyDiffsAreColouredAsDiffs() {
+    var look = new Look(true, () -> 80, Look.Layout.AUTO);
+
+    assertThat(TextView.of(Json.object().put("diff", "@@ -1 +1 @@\n-old\n+new\033[2J"), look))
+        .contains("  \033[31m-old\033[0m", "  \033[32m+new\\u001b[2J\033[0m");
+    assertThat(TextView.of(Json.object().put("stdout", "-rw a\n-rw b"), look)).contains("  -rw a");
+  }
+
+  @Test
   void alignsWideTextAndNumbersAndShowsControlCharacters() {
     JsonNode result =
         Json.parse(

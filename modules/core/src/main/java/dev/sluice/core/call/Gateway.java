@@ -1,8 +1,10 @@
 package dev.sluice.core.call;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolCatalog;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The one way in. Front ends see nothing else of Sluice. */
@@ -20,4 +22,10 @@ public interface Gateway {
 
   /** Text with stored secrets and credential patterns masked. */
   String mask(String text);
+
+  /**
+   * The newest log records after {@code seq}, oldest first, for the operator's live view. Looking
+   * is not logged.
+   */
+  List<ObjectNode> activityAfter(long seq, int limit);
 }

@@ -1,0 +1,21 @@
+package dev.sluice.shell;
+
+import dev.sluice.shell.render.Look;
+import java.util.List;
+
+/** What the place where output appears can do. */
+public interface Display {
+  Display PLAIN = () -> Look.PLAIN;
+
+  Look look();
+
+  /** Whether a line can be drawn again in place. */
+  default boolean redraws() {
+    return false;
+  }
+
+  /** Shows the lines in a pager if they need one, and says whether it did. */
+  default boolean page(List<String> lines) {
+    return false;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.sluice.shell.render;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** One record of the activity log on one line: when, who, what, and what came of it. */
+public final class ActivityLine {
+  private static final int MIN_DETAIL = 40;
+  private static final int MAX_DETAIL = 400;
+
+  private ActivityLine() {}
+
+  static boolean isListOfThem(JsonNode list) {
+    return list.isArray()
+        && !list.isEmpty()
+        && list.valueStream()
+            .allMatch(event -> event.has("seq") && event.has("caller") && event.has("tool"));
+  }
+
+  /**
+   * Arguments that do not fit end in an ellipsis; {@code --json} and {@code --vertical} show them
+   * whole.
+   */
+  public static String of(JsonNode event, Look look) {
+    String time = text(event, "time").replaceFirst("^\\d+-(.*)T([\\d:]+).*", "$1 $2Z");
+    String outcome = event.has("code") ? text(event, "code") : text(event, "status");
+    String place =
+        text(event, "workspace") + (event.has("target") ? "/" + text(event, "target") : "");
+    String call =
+        "%-12s %-20s %-14s"
+            .formatted(
+                text(event, "caller"),
+                (event.has("preview") ? "preview " : "") + text(event, "tool"),
+                place);
+    String result = "%-7s %8s".formatted(outcome, event.has("ms") ? text(event, "ms") + " ms" : "");
+    Look.Ink ink =
+        event.has("code")
+            ? Look.Ink.BAD
+            : event.path("effect").asText("read").equals("read") ? Look.Ink.GOOD : Look.Ink.NOTICE;
+    int room =
+        Math.clamp(
+            look.width().getAsInt() - Look.columns(time + call + result) - 4L,
+            MIN_DETAIL,
+            MAX_DETAIL);
+    return (look.paint(Look.Ink.FAINT, time)
+            + " "
+            + call
+            + " "
+            + look.paint(ink, result)
+            + " "
+            + StringUtils.abbreviate(arguments(event), "…", room))
+        .stripTrailing();
+  }
+
+  private static String arguments(JsonNode event) {
+    Stream<String> override =
+        event.has("override") ? Stream.of("OVERRIDE: " + text(event, "override")) : Stream.empty();
+    return Stream.concat(
+            override,
+            event
+                .path("arguments")
+                .propertyStream()
+                .filter(
+                    argument -> !(argument.getKey().equals("connection") && event.has("target")))
+                .map(
+                    argument ->
+                        Visible.line(argument.getKey())
+                            + "="
+                            + TextTable.cell(argument.getValue())))
+        .collect(joining(" "));
+  }
+
+  private static String text(JsonNode event, String field) {
+    return Visible.line(event.path(field).asText());
+  }
+}
