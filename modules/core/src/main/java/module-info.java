@@ -5,7 +5,9 @@ import org.jspecify.annotations.NullMarked;
 open module dev.sluice.core {
   requires transitive com.fasterxml.jackson.databind;
   requires transitive org.jspecify;
+  requires com.fasterxml.jackson.dataformat.yaml;
   requires org.apache.commons.text;
+  requires org.yaml.snakeyaml;
 
   exports dev.sluice.core;
   exports dev.sluice.core.api;

@@ -1,0 +1,63 @@
+package dev.sluice.core.text;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import java.io.IOException;
+import java.io.StringReader;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+
+/** Reads YAML into the same trees as JSON. */
+public final class Yaml {
+  /** Aliases can make a small file expand without end. */
+  private static final int MAX_TOKENS = 10_000_000;
+
+  private Yaml() {}
+
+  /** Parses text that a user supplied; {@code what} names it in the error. */
+  public static JsonNode parse(String text, String what) {
+    var options = new LoaderOptions();
+    options.setCodePointLimit(TextFiles.MAX_BYTES);
+    YAMLFactory plain =
+        YAMLFactory.builder()
+            .loaderOptions(options)
+            .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
+            .streamReadConstraints(
+                Json.MAPPER
+                    .getFactory()
+                    .streamReadConstraints()
+                    .rebuild()
+                    .maxTokenCount(MAX_TOKENS)
+                    .build())
+            .build();
+    try (JsonParser parser =
+        new YAMLAnchorReplayingFactory(plain, Json.MAPPER).createParser(new StringReader(text))) {
+      JsonNode tree = Json.MAPPER.readTree(parser);
+      return tree == null ? MissingNode.getInstance() : tree;
+    } catch (IOException e) {
+      throw SluiceException.badParams(what + " is not valid YAML" + problem(e));
+    }
+  }
+
+  /** The library's own message quotes the line, which may hold a secret. */
+  private static String problem(IOException failure) {
+    if (failure.getCause() instanceof MarkedYAMLException marked) {
+      return " at line "
+          + (marked.getProblemMark().getLine() + 1)
+          + ", column "
+          + (marked.getProblemMark().getColumn() + 1)
+          + ": "
+          + marked.getProblem();
+    }
+    return failure instanceof JsonProcessingException json && json.getLocation() != null
+        ? " at line " + json.getLocation().getLineNr() + ": " + json.getOriginalMessage()
+        : ": " + failure.getMessage();
+  }
+}
