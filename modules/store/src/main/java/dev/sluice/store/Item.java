@@ -1,11 +1,15 @@
 package dev.sluice.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.core.Json;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.core.saved.Shelf;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -40,6 +44,44 @@ final class Item {
     createdAt = row.getLong(8);
     updatedAt = row.getLong(9);
     body = row.getString(10);
+  }
+
+  Item(DataInput in) throws IOException {
+    shelf = new Shelf(in.readUTF(), in.readUTF());
+    name = readText(in);
+    stamp = in.readLong();
+    revision = in.readLong();
+    operatorMade = in.readBoolean();
+    agentEdited = in.readBoolean();
+    createdAt = in.readLong();
+    updatedAt = in.readLong();
+    body = readText(in);
+  }
+
+  void writeTo(DataOutput out) throws IOException {
+    out.writeUTF(shelf.workspace());
+    out.writeUTF(shelf.kind());
+    writeText(out, name);
+    out.writeLong(stamp);
+    out.writeLong(revision);
+    out.writeBoolean(operatorMade);
+    out.writeBoolean(agentEdited);
+    out.writeLong(createdAt);
+    out.writeLong(updatedAt);
+    writeText(out, requireNonNull(body));
+  }
+
+  // writeUTF stops at 64 KiB.
+  private static void writeText(DataOutput out, String text) throws IOException {
+    byte[] bytes = text.getBytes(UTF_8);
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  private static String readText(DataInput in) throws IOException {
+    byte[] bytes = new byte[in.readInt()];
+    in.readFully(bytes);
+    return new String(bytes, UTF_8);
   }
 
   <T> Saved<T> as(Class<T> type) {

@@ -59,6 +59,15 @@ public final class Snapshot {
     return shelves.getOrDefault(Shelf.of(type, workspaceId), Collections.emptySortedMap());
   }
 
+  List<Item> allItems() {
+    return shelves.values().stream().flatMap(shelf -> shelf.values().stream()).toList();
+  }
+
+  /** {@code stamp} may be past every item's, where the latest change was a removal. */
+  static Snapshot restored(List<Item> items, long generation, long stamp) {
+    return new Snapshot(Map.of(), generation, stamp, Set.of()).with(items, generation);
+  }
+
   /** This snapshot with later rows applied. Only the shelves that they touch are copied. */
   Snapshot with(List<Item> changes, long newGeneration) {
     var touched = new HashMap<Shelf, SortedMap<String, Item>>();

@@ -10,6 +10,7 @@ import dev.sluice.core.saved.Shelf;
 import dev.sluice.core.saved.Workspace;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,17 @@ public final class Store {
 
   /** Opens the home's store. A new one gets the workspace {@code default}. */
   public static Store open(Home home, Vault vault) {
-    return open(new H2Database(home.folder("store")), vault);
+    var database = new H2Database(home.folder("store"));
+    var copy = new SnapshotCopy(home.folder("store"));
+    Optional<Snapshot> copied = copy.load(database.generation());
+    if (copied.isPresent()) {
+      var store = new Store(database, vault);
+      store.snapshot = copied.get();
+      return store;
+    }
+    Store store = open(database, vault);
+    copy.save(store.snapshot());
+    return store;
   }
 
   static Store open(Database database, Vault vault) {

@@ -47,6 +47,20 @@ class StoreTest {
   }
 
   @Test
+  void aRestoredStoreFileWinsOverTheCopyOfItsItems() throws IOException {
+    Saved<?> first = open().apply(List.of(put("old", null)), true).getFirst();
+    byte[] backup = Files.readAllBytes(folder.resolve("store/sluice.mv.db"));
+    open().apply(List.of(put("new", first)), true);
+    for (int start = 0; start < 2; start++) {
+      assertThat(open().snapshot().find("w", Variable.class, "v").orElseThrow().value().text())
+          .isEqualTo("new");
+    }
+    Files.write(folder.resolve("store/sluice.mv.db"), backup);
+    assertThat(open().snapshot().find("w", Variable.class, "v").orElseThrow().value().text())
+        .isEqualTo("old");
+  }
+
+  @Test
   void editsApplyAllOrNone() {
     Store store = open();
     assertThatThrownBy(() -> store.apply(List.of(put("a", null), put("b", null)), true))
