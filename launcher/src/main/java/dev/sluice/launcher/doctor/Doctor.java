@@ -9,7 +9,6 @@ import dev.sluice.core.call.Gateway;
 import dev.sluice.core.call.Outcome;
 import dev.sluice.core.call.Request;
 import dev.sluice.core.plan.Scope;
-import dev.sluice.core.saved.Secret;
 import dev.sluice.core.saved.TargetConnection;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.launcher.setup.Client;
@@ -21,15 +20,14 @@ import dev.sluice.shell.line.Flags;
 import dev.sluice.shell.line.Script;
 import dev.sluice.shell.render.Visible;
 import dev.sluice.store.Home;
+import dev.sluice.store.Storage;
 import dev.sluice.store.Store;
-import dev.sluice.store.Vault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
@@ -152,6 +150,10 @@ public record Doctor(
   }
 
   private Finding store() {
+    try (Storage storage = Storage.open(home.get())) {
+      // Saved items may come from a copy, so only a transaction shows that the database opens.
+      var _ = storage.store().entries("", _ -> true);
+    }
     Scope scope = gateway.get().scope(operator());
     int count = scope.workspaces().size();
     return Finding.ok(
@@ -161,17 +163,16 @@ public record Doctor(
   }
 
   private Finding secretStore() {
-    var vault = new Vault(home.get());
-    String location = vault.keyLocation();
-    Set<Secret> secrets = Store.open(home.get(), vault).snapshot().secrets();
-    var _ = vault.revealAll(secrets);
-    List<String> unset =
-        secrets.stream()
-            .filter(secret -> secret.source() == Secret.Source.ENVIRONMENT)
-            .map(Secret::value)
-            .filter(name -> !machine.environment().containsKey(name))
-            .sorted()
-            .toList();
+    String location;
+    List<String> unset;
+    try (Storage storage = Storage.open(home.get())) {
+      location = storage.vault().keyLocation();
+      var _ = storage.vault().revealAll(storage.store().snapshot().secrets());
+      unset =
+          storage.secretVariables().stream()
+              .filter(name -> !machine.environment().containsKey(name))
+              .toList();
+    }
     return unset.isEmpty()
         ? Finding.ok("secret store", location + "; every stored secret opens")
         : Finding.warn(

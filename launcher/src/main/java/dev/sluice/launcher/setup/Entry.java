@@ -22,6 +22,7 @@ public record Entry(Client client, JsonNode json) {
           "SLUICE_SECRET_STORE",
           "SLUICE_STORE",
           "SLUICE_STORE_KEY",
+          "SLUICE_STORE_KEY_FILE",
           "SSH_AUTH_SOCK",
           "DBUS_SESSION_BUS_ADDRESS",
           "XDG_RUNTIME_DIR");

@@ -6,15 +6,13 @@ import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Gateway;
 import dev.sluice.core.call.Outcome;
-import dev.sluice.core.saved.Secret;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.shell.Exit;
 import dev.sluice.shell.Screen;
 import dev.sluice.shell.line.Flags;
 import dev.sluice.shell.line.Invocation;
 import dev.sluice.store.Home;
-import dev.sluice.store.Store;
-import dev.sluice.store.Vault;
+import dev.sluice.store.Storage;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -151,11 +149,9 @@ public record Setup(
   }
 
   private List<String> secretVariables() {
-    return Store.open(home.get(), new Vault(home.get())).snapshot().secrets().stream()
-        .filter(secret -> secret.source() == Secret.Source.ENVIRONMENT)
-        .map(Secret::value)
-        .sorted()
-        .toList();
+    try (Storage storage = Storage.open(home.get())) {
+      return storage.secretVariables();
+    }
   }
 
   private void remove(Registration registration, boolean guardToo) {

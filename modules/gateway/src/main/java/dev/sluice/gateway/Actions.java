@@ -36,7 +36,7 @@ public final class Actions {
     flow = new Lazy<>(() -> new FlowActions(services, this));
     entity = new Lazy<>(() -> new EntityActions(services, this));
     data = new Lazy<>(() -> new DataActions(services, this));
-    home = new Lazy<>(() -> new HomeActions(services, this));
+    home = new Lazy<>(HomeActions::new);
   }
 
   // Each family pairs an Operation<R> with an Action<R>; a switch cannot carry R through.
@@ -77,7 +77,7 @@ public final class Actions {
     flow.ifMade(FlowActions::close);
     data.ifMade(DataActions::close);
     entity.ifMade(EntityActions::close);
-    home.ifMade(HomeActions::close);
+
     api.ifMade(ApiActions::close);
     sql.ifMade(SqlActions::close);
     ssh.ifMade(SshActions::close);

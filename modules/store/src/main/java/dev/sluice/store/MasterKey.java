@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the home's key, in the system's secret store or in a file. The home remembers which, so a
@@ -36,7 +37,8 @@ final class MasterKey {
     Path folder = home.folder("secrets");
     try {
       if (Files.notExists(choiceFile())) {
-        SharedLock.at(folder.resolve("lock")).holding(() -> Files.exists(choiceFile()) || create());
+        SharedLock.at(folder.resolve("lock"))
+            .holding(() -> Files.exists(choiceFile()) || keep(Ids.randomBytes(32)));
       }
       String[] choice = choice();
       String key =
@@ -60,8 +62,22 @@ final class MasterKey {
     }
   }
 
-  private boolean create() throws IOException {
-    String key = HexFormat.of().formatHex(Ids.randomBytes(32));
+  /** Its place in the system's secret store, or null if it is in a file. */
+  @Nullable String account() {
+    try {
+      return location().equals(OS) ? choice()[1] : null;
+    } catch (IOException e) {
+      throw SluiceException.io("read " + choiceFile(), e);
+    }
+  }
+
+  /** Makes a backup's key this home's. */
+  void adopt(byte[] key) throws IOException {
+    var _ = SharedLock.at(home.folder("secrets").resolve("lock")).holding(() -> keep(key));
+  }
+
+  private boolean keep(byte[] bytes) throws IOException {
+    String key = HexFormat.of().formatHex(bytes);
     String account = Ids.next();
     boolean inSystem = !wanted().equals(FILE) && keepInSystem(account, key);
     if (!inSystem) {

@@ -1,6 +1,8 @@
 package dev.sluice.store;
 
 import dev.sluice.core.Ids;
+import dev.sluice.core.saved.Secret;
+import java.util.List;
 
 /**
  * Where one process keeps its state: in its home, or in the PostgreSQL that {@code SLUICE_STORE}
@@ -32,6 +34,15 @@ public record Storage(Store store, Vault vault, ActivityLog log, RateLimits rate
       server.close();
       throw e;
     }
+  }
+
+  /** The environment variables that saved items read their secrets from. */
+  public List<String> secretVariables() {
+    return store.snapshot().secrets().stream()
+        .filter(secret -> secret.source() == Secret.Source.ENVIRONMENT)
+        .map(Secret::value)
+        .sorted()
+        .toList();
   }
 
   @Override

@@ -82,6 +82,14 @@ public final class Store {
     return database.transact(statements -> write(statements, byOperator, edits));
   }
 
+  /** Applies some edits as the operator's and others as an agent's, all or none. */
+  public void applyAs(List<Edit> byOperator, List<Edit> byAgent) {
+    var _ =
+        database.transact(
+            statements ->
+                List.of(write(statements, true, byOperator), write(statements, false, byAgent)));
+  }
+
   /** Reads and changes entries in one transaction. */
   public <T extends @Nullable Object> T entries(String workspaceId, Function<Entries, T> work) {
     return database.transact(statements -> work.apply(new Entries(statements, workspaceId)));

@@ -44,6 +44,7 @@ public final class CommandLine {
   private final Deque<String> plainWords = new ArrayDeque<>();
   private Invocation.Format format = Invocation.Format.TEXT;
   private Consent consent = Consent.NONE;
+  private boolean wordAfterFlag;
 
   private CommandLine(ToolSpec tool) {
     this.tool = tool;
@@ -142,6 +143,7 @@ public final class CommandLine {
             readArgument(Names.separated(word, '-'), flags);
           } else {
             plainWords.add(word);
+            wordAfterFlag |= !arguments.isEmpty();
           }
         }
       }
@@ -223,6 +225,18 @@ public final class CommandLine {
         set(argument, plainWords.remove());
       }
     }
+    // One more is the first optional argument, unless it may be the rest of a flag's unquoted
+    // value.
+    tool.shape().arguments().stream()
+        .filter(argument -> !argument.required())
+        .findFirst()
+        .filter(
+            argument ->
+                plainWords.size() == 1
+                    && !wordAfterFlag
+                    && argument.type() instanceof ValueType.Text
+                    && !argument.sensitive())
+        .ifPresent(argument -> set(argument, plainWords.remove()));
     refusePlainWords();
   }
 

@@ -3,12 +3,14 @@ package dev.sluice.shell.render;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** One record of the activity log on one line: when, who, what, and what came of it. */
 public final class ActivityLine {
-  private static final int MIN_DETAIL = 40;
+  private static final int MIN_DETAIL = 24;
   private static final int MAX_DETAIL = 400;
 
   private ActivityLine() {}
@@ -25,17 +27,20 @@ public final class ActivityLine {
    * whole.
    */
   public static String of(JsonNode event, Look look) {
-    String time = text(event, "time").replaceFirst("^\\d+-(.*)T([\\d:]+).*", "$1 $2Z");
+    String time =
+        text(event, "time")
+            .replaceFirst("\\.\\d+", "")
+            .replace(LocalDate.now(ZoneOffset.UTC) + "T", "");
     String outcome = event.has("code") ? text(event, "code") : text(event, "status");
     String place =
         text(event, "workspace") + (event.has("target") ? "/" + text(event, "target") : "");
     String call =
-        "%-12s %-20s %-14s"
+        "%-10s %-17s %-12s"
             .formatted(
                 text(event, "caller"),
                 (event.has("preview") ? "preview " : "") + text(event, "tool"),
                 place);
-    String result = "%-7s %8s".formatted(outcome, event.has("ms") ? text(event, "ms") + " ms" : "");
+    String result = "%-4s %7s".formatted(outcome, event.has("ms") ? text(event, "ms") + " ms" : "");
     Look.Ink ink =
         event.has("code")
             ? Look.Ink.BAD

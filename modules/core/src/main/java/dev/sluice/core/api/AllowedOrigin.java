@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param clientKey a PEM private key, unless {@code clientCert} holds it
  * @param proxy a URL without its password, or {@link #DIRECT}
  */
-@Stored(id = "api_origin", label = "allowed origin")
+@Stored(id = "api_origin", label = "allowed origin", export = Stored.Export.AS_PERMISSION)
 public record AllowedOrigin(
     @Nullable String caFile,
     @Nullable String clientCert,

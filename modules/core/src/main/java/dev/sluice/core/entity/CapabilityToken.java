@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param connection the only database that it reaches, or null for those of its workspace
  * @param tools what it may call over MCP
  */
-@Stored(id = "token", label = "token")
+@Stored(id = "token", label = "token", export = Stored.Export.NEVER)
 public record CapabilityToken(
     String id,
     String hash,

@@ -4,7 +4,7 @@ import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Stored;
 
 /** Whether an MCP client's own form may ask for approval in this workspace. */
-@Stored(id = "elicitation", label = "elicitation setting")
+@Stored(id = "elicitation", label = "elicitation setting", export = Stored.Export.AS_PERMISSION)
 public record Elicitation(boolean allowed) {
   /** There is one such item, under this name. */
   public static final String NAME = "approvals";

@@ -17,4 +17,15 @@ public @interface Stored {
 
   /** Whether it belongs to the home, not to one workspace. */
   boolean global() default false;
+
+  /** How a workspace file treats it. */
+  Export export() default Export.AS_ITEM;
+
+  enum Export {
+    AS_ITEM,
+    /** It lifts a guard, so an existing workspace takes it from a file only when asked to. */
+    AS_PERMISSION,
+    /** It is a credential, or state that means nothing in another home. */
+    NEVER
+  }
 }

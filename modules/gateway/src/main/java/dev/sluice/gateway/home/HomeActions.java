@@ -2,17 +2,16 @@ package dev.sluice.gateway.home;
 
 import dev.sluice.core.home.HomeOperation;
 import dev.sluice.gateway.Action;
-import dev.sluice.gateway.Actions;
 import dev.sluice.gateway.Call;
-import dev.sluice.gateway.Services;
 
 /** Binds these operations to what runs them. */
 public final class HomeActions {
-  public HomeActions(Services services, Actions actions) {}
+  private final Kinds kinds = Kinds.discover();
 
   public Action<?> bind(HomeOperation<?> operation, Call call) {
-    throw new IllegalArgumentException("No tool plans " + operation);
+    return switch (operation) {
+      case HomeOperation.Export export -> new ExportAction(export, call, kinds);
+      case HomeOperation.Import wanted -> new ImportAction(wanted, call, kinds);
+    };
   }
-
-  public void close() {}
 }

@@ -1,0 +1,236 @@
+package dev.sluice.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Ids;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a whole home to one zip file, while other processes go on using it. */
+public final class Backup {
+  static final String ITEMS = "store/items.jsonl";
+  static final String ENTRIES = "store/entries.jsonl";
+  static final String LOG = "activity";
+  static final String FILES = "files";
+  static final String STAGING = ".staged";
+
+  /** Written in another form, or not worth keeping. */
+  private static final Set<String> OWN_FOLDERS =
+      Set.of("store", "secrets", LOG, "results", "backups");
+
+  private static final Pattern TRANSIENT =
+      Pattern.compile("lock|.*(\\.lock|-wal|-shm|-journal)|\\.staged.*");
+
+  private final Home home;
+  private final ZipOutputStream zip;
+  private final Path staging;
+  private int files;
+
+  private Backup(Home home, ZipOutputStream zip, Path staging) {
+    this.home = home;
+    this.zip = zip;
+    this.staging = staging;
+  }
+
+  /** Returns what it wrote. With a passphrase, the file alone opens no secret. */
+  public static ObjectNode write(Home home, Path file, @Nullable String passphrase) {
+    refuseSharedStore(home);
+    if (Files.notExists(home.path().resolve("store/format"))) {
+      throw new SluiceException(ErrorCode.NOT_FOUND, "The home " + home + " holds nothing yet.");
+    }
+    if (Files.exists(file)) {
+      throw SluiceException.conflict(file + " exists, and a backup replaces nothing.");
+    }
+    if (!Files.isDirectory(file.toAbsolutePath().getParent())) {
+      throw new SluiceException(
+          ErrorCode.NOT_FOUND, "There is no folder " + file.toAbsolutePath().getParent() + ".");
+    }
+    BackupManifest manifest = BackupManifest.of(home, passphrase);
+    log(home, "backup", file);
+    Path staging = home.folder(STAGING + Ids.next());
+    Path partial = file.resolveSibling(STAGING + Ids.next());
+    try {
+      Home.writeAtomically(partial, new byte[0]);
+      ObjectNode written = Json.object().put("path", file.toAbsolutePath().toString());
+      try (var out = new FileOutputStream(partial.toFile());
+          var zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16))) {
+        new Backup(home, zip, staging).addAll(manifest, written);
+        zip.finish();
+        zip.flush();
+        out.getFD().sync();
+      }
+      Files.move(partial, file);
+      return written
+          .put("bytes", Files.size(file))
+          .put(
+              "key",
+              manifest.key() != null
+                  ? "in the backup, which so opens every secret. Guard it as you do the home, or use --passphrase."
+                  : manifest.account() != null
+                      ? "left in the system's secret store. To restore on another machine, use --passphrase."
+                      : "in the backup, under your passphrase");
+    } catch (IOException e) {
+      throw SluiceException.io("write " + file, e);
+    } finally {
+      FileUtils.deleteQuietly(partial.toFile());
+      FileUtils.deleteQuietly(staging.toFile());
+    }
+  }
+
+  static void refuseSharedStore(Home home) {
+    if (StoreServer.isConfigured(home)) {
+      throw SluiceException.badParams(
+              "SLUICE_STORE is set, so the state is in PostgreSQL and not in this home.")
+          .hint("Use pg_dump --schema sluice and pg_restore, and keep SLUICE_STORE_KEY.");
+    }
+  }
+
+  /** Whether a path, relative to the home, is one of the files that a backup holds as they are. */
+  static boolean isKept(Path relative) {
+    return !OWN_FOLDERS.contains(relative.getName(0).toString())
+        && !TRANSIENT.matcher(relative.getFileName().toString()).matches();
+  }
+
+  static void log(Home home, String what, Path file) {
+    ObjectNode event =
+        Json.object()
+            .put("time", Instant.now().truncatedTo(ChronoUnit.MILLIS).toString())
+            .put("caller", "cli")
+            .put("tool", what)
+            .put("effect", "write");
+    event.putObject("arguments").put("path", file.toAbsolutePath().toString());
+    ActivityLog.in(home).append(event.put("status", "started"), true);
+  }
+
+  private void addAll(BackupManifest manifest, ObjectNode written) throws IOException {
+    zip.setLevel(Deflater.BEST_SPEED);
+    zip.putNextEntry(new ZipEntry(BackupManifest.NAME));
+    zip.write(Json.write(manifest).getBytes(UTF_8));
+    // The store comes first: a file that one of its records names is then already there.
+    var _ =
+        new H2Database(home.folder("store"))
+            .transact(
+                statements ->
+                    written
+                        .put(
+                            "items",
+                            addRows(ITEMS, statements, "select * from item where body is not null"))
+                        .put("entries", addRows(ENTRIES, statements, "select * from entry")));
+    addFiles(home.path());
+    written.put("files", files);
+    addLog();
+  }
+
+  private long addRows(String name, Statements statements, String query) throws SQLException {
+    try (Statement select = statements.connection().createStatement();
+        ResultSet rows = select.executeQuery(query)) {
+      zip.putNextEntry(new ZipEntry(name));
+      ResultSetMetaData columns = rows.getMetaData();
+      long count = 0;
+      for (; rows.next(); count++) {
+        var row = new LinkedHashMap<String, Object>();
+        for (int i = 1; i <= columns.getColumnCount(); i++) {
+          row.put(columns.getColumnName(i).toLowerCase(Locale.ROOT), rows.getObject(i));
+        }
+        zip.write((Json.write(row) + "\n").getBytes(UTF_8));
+      }
+      return count;
+    } catch (IOException e) {
+      throw SluiceException.io("write the backup", e);
+    }
+  }
+
+  private void addFiles(Path folder) throws IOException {
+    try (DirectoryStream<Path> paths =
+        Files.newDirectoryStream(folder, path -> isKept(home.path().relativize(path)))) {
+      for (Path path : paths) {
+        try {
+          if (Files.isDirectory(path)) {
+            addFiles(path);
+          } else if (Files.isRegularFile(path)) {
+            addFile(path);
+          }
+        } catch (NoSuchFileException removedMeanwhile) {
+          // Another process has just dropped it.
+        }
+      }
+    }
+  }
+
+  private void addFile(Path file) throws IOException {
+    Path content = file;
+    if (SqliteFiles.isDatabase(file)) {
+      content = staging.resolve(Ids.next());
+      SqliteFiles.copy(file, content);
+    }
+    try (InputStream in = Files.newInputStream(content)) {
+      zip.putNextEntry(
+          new ZipEntry(
+              FILES
+                  + "/"
+                  + home.path().relativize(file).toString().replace(File.separatorChar, '/')));
+      in.transferTo(zip);
+      files++;
+    }
+  }
+
+  /**
+   * The log is only appended to, so it is locked just long enough to see where its whole records
+   * end.
+   */
+  private void addLog() throws IOException {
+    Path folder = home.folder(LOG);
+    var sizes = new TreeMap<Path, Long>();
+    var _ =
+        SharedLock.at(folder.resolve("lock"))
+            .holding(
+                () -> {
+                  for (Path segment : segments(folder)) {
+                    sizes.put(segment, Files.size(segment));
+                  }
+                  return true;
+                });
+    for (var segment : sizes.entrySet()) {
+      zip.putNextEntry(new ZipEntry(LOG + "/" + segment.getKey().getFileName()));
+      try (InputStream in = Files.newInputStream(segment.getKey())) {
+        IOUtils.copyLarge(in, zip, 0, segment.getValue());
+      }
+    }
+  }
+
+  static List<Path> segments(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.list(folder)) {
+      return paths.filter(path -> path.toString().endsWith(".jsonl")).sorted().toList();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.sluice.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.core.Digests;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Ids;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.Version;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.function.Supplier;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a backup is, and how its key is had again. At most one of the three ways is given.
+ *
+ * @param home where it was made, since saved items name files there
+ * @param keyCheck tells the key from another, and reveals nothing of it
+ * @param key the key itself, for a home that keeps it in a file
+ * @param account its place in the system's secret store
+ * @param wrappedKey the key under a passphrase, with its {@code salt}
+ */
+record BackupManifest(
+    int storeFormat,
+    String version,
+    Instant createdAt,
+    String home,
+    String keyCheck,
+    byte @Nullable [] key,
+    @Nullable String account,
+    byte @Nullable [] wrappedKey,
+    byte @Nullable [] salt) {
+  static final String NAME = "sluice-backup.json";
+  private static final int ROUNDS = 600_000;
+
+  static BackupManifest of(Home home, @Nullable String passphrase) {
+    var master = new MasterKey(home);
+    byte[] key = master.loadOrCreate();
+    String account = passphrase == null ? master.account() : null;
+    byte[] salt = Ids.randomBytes(16);
+    return new BackupManifest(
+        Store.FORMAT,
+        Version.current(),
+        Instant.now().truncatedTo(ChronoUnit.SECONDS),
+        home.toString(),
+        check(key),
+        passphrase == null && account == null ? key : null,
+        account,
+        passphrase == null ? null : wrapper(home, passphrase, salt).encrypt(key),
+        passphrase == null ? null : salt);
+  }
+
+  boolean wasMadeWith(byte[] candidate) {
+    return keyCheck.equals(check(candidate));
+  }
+
+  /** The passphrase is asked for only if there is one. */
+  byte[] recoverKey(Home target, Supplier<String> passphrase) {
+    if (key != null) {
+      return key;
+    }
+    if (wrappedKey != null) {
+      Vault wrapper = wrapper(target, passphrase.get(), requireNonNull(salt));
+      try {
+        return wrapper.decrypt(wrappedKey);
+      } catch (SluiceException e) {
+        throw new SluiceException(
+            ErrorCode.AUTH_DENIED, "That is not this backup's passphrase. Nothing was changed.", e);
+      }
+    }
+    try {
+      return HexFormat.of()
+          .parseHex(new OsSecretStore(target.environment()).read(requireNonNull(account)));
+    } catch (IOException e) {
+      throw new SluiceException(
+              ErrorCode.NOT_FOUND,
+              "This backup's key is in the secret store of the account that made it, and is out of reach here. Nothing was changed.",
+              e)
+          .hint("To move a home to another machine, make the backup with --passphrase.");
+    }
+  }
+
+  private static String check(byte[] key) {
+    return HexFormat.of().formatHex(Digests.hmac(key, "backup"));
+  }
+
+  private static Vault wrapper(Home home, String passphrase, byte[] salt) {
+    try {
+      byte[] derived =
+          SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
+              .generateSecret(new PBEKeySpec(passphrase.toCharArray(), salt, ROUNDS, 256))
+              .getEncoded();
+      return new Vault(home, () -> derived, () -> "passphrase");
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
