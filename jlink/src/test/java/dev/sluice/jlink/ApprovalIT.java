@@ -42,10 +42,10 @@ class ApprovalIT {
   @Test
   void aShellAnnouncesARequestAndOnlyATypedYesApprovesIt() {
     try (var agent = image.mcp();
-        var shell = new Tmux(image).awaitPrompt("(dev)>").type("approval appr")) {
+        var shell = new Tmux(image).awaitPrompt("supervised>").type("approval appr")) {
       String id =
           McpClient.resultOf(agent.request("tools/call", write())).path("approval").asText();
-      shell.await("mcp:test asks for db_execute on shop").awaitPrompt("(dev)> approval appr");
+      shell.await("mcp:test asks for db_execute on shop").awaitPrompt("supervised> approval appr");
       assertThat(image.runWithInput("y\n", "approval", "approve", id, "--yes").status())
           .isEqualTo(4);
       try (var batch = new Tmux(image, "run", "-", "--yes")) {
@@ -67,7 +67,7 @@ class ApprovalIT {
       assertThat(McpClient.resultOf(agent.request("tools/call", write())).has("affected")).isTrue();
 
       shell
-          .awaitPrompt("(dev)>")
+          .awaitPrompt("supervised>")
           .enter("db execute shop --sql 'update t set n = n + 10 where id = 1'")
           .awaitPrompt("[y/N]")
           .enter("y")

@@ -24,12 +24,25 @@ final class FollowUp {
       }
       outcome = operator.callAsking(invocation.request(), keyboard);
     }
-    return outcome;
+    // A program that asks for JSON gets the tool's own result, and follows the run itself.
+    return invocation.format() == Invocation.Format.TEXT
+        ? followRun(operator, invocation, outcome)
+        : outcome;
   }
 
   /** For a line of a batch file, which asks nobody. */
   static Outcome ofBatchLine(Operator operator, Invocation invocation, Outcome outcome) {
-    return outcome;
+    return followRun(operator, invocation, outcome);
+  }
+
+  private static Outcome followRun(Operator operator, Invocation invocation, Outcome outcome) {
+    String tool = invocation.tool().name();
+    return (tool.equals("flow_run") || tool.equals("flow_resume_run"))
+            && outcome instanceof Outcome.Done
+            && outcome.json().has("run")
+        ? new RunFollower(operator, invocation.arguments().path("workspace").textValue())
+            .follow(outcome)
+        : outcome;
   }
 
   /** Who hears how far a call has come. */

@@ -11,10 +11,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One workspace's requests for approval, inside one transaction. */
-record ApprovalQueue(Entries entries) {
+public record ApprovalQueue(Entries entries) {
   private static final int MAX_WAITING = 100;
   private static final int MAX_WAITING_FOR_TOKEN = 20;
   private static final Duration WAITS_FOR = Duration.ofHours(1);
@@ -39,6 +40,28 @@ record ApprovalQueue(Entries entries) {
 
   Optional<Approval> find(String id) {
     return entries.find(Approval.class, id);
+  }
+
+  public boolean isPending(String id) {
+    return has(id, Approval.Status.PENDING);
+  }
+
+  public boolean isAnswered(String id) {
+    return has(id, Approval.Status.APPROVED) || has(id, Approval.Status.DENIED);
+  }
+
+  /** Takes back a request whose plan will not be run, with any approval that it has got. */
+  public void withdraw(String id) {
+    find(id)
+        .filter(
+            request ->
+                Set.of(Approval.Status.PENDING, Approval.Status.APPROVED)
+                    .contains(request.status()))
+        .ifPresent(request -> close(request, Approval.Status.WITHDRAWN));
+  }
+
+  private boolean has(String id, Approval.Status status) {
+    return find(id).filter(request -> request.status() == status).isPresent();
   }
 
   Optional<Approval> openFor(String plan) {

@@ -35,17 +35,20 @@ final class Approvals {
   private static Approval request(
       Call call, String fingerprint, Classification classification, ObjectNode preview) {
     String principal = call.caller().principal();
+    Consent.Step step = call.request().consent() instanceof Consent.Step inRun ? inRun : null;
+    String plan =
+        principal + ":" + fingerprint + (step == null ? "" : ":" + step.run() + ":" + step.step());
     return new Approval(
         Ids.next().substring(0, 12),
-        principal + ":" + fingerprint,
+        plan,
         principal,
         call.caller().name(),
         call.tool().name(),
         preview.path("target").textValue(),
         call.masker().mask(classification.reason()),
         fingerprint,
-        null,
-        null,
+        step == null ? null : step.run(),
+        step == null ? null : step.step(),
         ApprovalQueue.now(),
         ApprovalQueue.pending());
   }

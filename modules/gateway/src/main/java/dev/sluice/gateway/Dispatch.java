@@ -9,6 +9,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.Policy;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Consent;
 import dev.sluice.core.call.Request;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.tool.Argument;
@@ -27,37 +28,52 @@ record Dispatch(
   private static final int MAX_FORWARDS = 4;
   static final int DEFAULT_TIMEOUT_MS = 50_000;
 
-  ObjectNode run() {
-    return dispatch(request, 0);
+  /** A bound call and what its tool wants done. */
+  record Planned(Call call, WorkspaceScope scope, Plan plan) {
+    Judge judge(Actions actions) {
+      return new Judge(call, scope, actions);
+    }
   }
 
-  private ObjectNode dispatch(Request current, int forwards) {
-    trace.calling(current);
-    CallOptions options = CallOptions.SHAPE.bind(current.arguments(), "");
-    WorkspaceScope scope = WorkspaceScope.of(services, caller, options.workspace());
-    trace.within(scope.workspace(), options);
-    ToolSpec tool = services.tools().get(current.tool(), caller);
-    admit(tool, scope, current.arguments());
-    Plan plan = tool.bind(current.arguments()).plan(scope);
-    if (plan instanceof Plan.Forward forward) {
-      if (forwards == MAX_FORWARDS) {
-        throw new SluiceException(
-            ErrorCode.TOO_LARGE, "Calls of tool_call nest at most " + MAX_FORWARDS + " deep.");
-      }
-      return dispatch(forwarded(current, forward), forwards + 1);
-    }
-    var call = new Call(services, scope, tool, options, current, trace);
+  ObjectNode run() {
+    Planned planned = plan(services, caller, request, trace);
     try (var _ =
         deadlines.watch(
-            current.cancellation(), requireNonNullElse(options.timeoutMs(), DEFAULT_TIMEOUT_MS))) {
-      return new Judge(call, scope, actions).carryOut(plan);
+            request.cancellation(),
+            requireNonNullElse(planned.call().options().timeoutMs(), DEFAULT_TIMEOUT_MS))) {
+      return planned.judge(actions).carryOut(planned.plan());
     }
+  }
+
+  static Planned plan(Services services, Caller caller, Request request, Trace trace) {
+    if (request.consent() instanceof Consent.Step step) {
+      step.secrets().forEach(trace::hide);
+      trace.note("run", step.run());
+      trace.note("step", step.step());
+    }
+    Request current = request;
+    for (int forwards = 0; forwards <= MAX_FORWARDS; forwards++) {
+      trace.calling(current);
+      CallOptions options = CallOptions.SHAPE.bind(current.arguments(), "");
+      WorkspaceScope scope = WorkspaceScope.of(services, caller, options.workspace());
+      trace.within(scope.workspace(), options);
+      ToolSpec tool = services.tools().get(current.tool(), caller);
+      admit(services, tool, scope, current.arguments());
+      Plan plan = tool.bind(current.arguments()).plan(scope);
+      if (!(plan instanceof Plan.Forward forward)) {
+        return new Planned(new Call(services, scope, tool, options, current, trace), scope, plan);
+      }
+      current = forwarded(current, forward);
+    }
+    throw new SluiceException(
+        ErrorCode.TOO_LARGE, "Calls of tool_call nest at most " + MAX_FORWARDS + " deep.");
   }
 
   /** The refusals that need no plan. */
-  private void admit(ToolSpec tool, WorkspaceScope scope, ObjectNode arguments) {
+  private static void admit(
+      Services services, ToolSpec tool, WorkspaceScope scope, ObjectNode arguments) {
     if (!tool.declaration().alwaysOn()) {
-      if (!caller.isOperator() && scope.workspace().effectivePolicy() == Policy.DISABLED) {
+      if (!scope.caller().isOperator() && scope.workspace().effectivePolicy() == Policy.DISABLED) {
         throw Judge.denial(scope.workspace(), Classification.READ);
       }
       var _ = services.maskers().current();

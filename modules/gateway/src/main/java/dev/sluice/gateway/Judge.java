@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
 record Judge(Call call, WorkspaceScope scope, Actions actions) {
 
   /** A classified operation and what the policy says to it. A denied one has no preview. */
-  private record Verdict(
-      Classification classification, Decision decision, @Nullable Preview preview) {
+  record Verdict(Classification classification, Decision decision, @Nullable Preview preview) {
     Effect effect() {
       return classification.effect();
     }
@@ -79,8 +78,12 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
     return step.result().apply(action.run());
   }
 
-  private Verdict judge(Operation<?> operation, Action<?> action) {
-    Verdict first = verdict(operation, atLeastDeclared(action.classify()), null);
+  Verdict classify(Operation<?> operation, Action<?> action) {
+    return verdict(operation, atLeastDeclared(action.classify()), null);
+  }
+
+  Verdict judge(Operation<?> operation, Action<?> action) {
+    Verdict first = classify(operation, action);
     if (first.decision() == Decision.DENY || (first.effect() == Effect.READ && !previewing())) {
       return first;
     }
@@ -125,6 +128,10 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
   }
 
   private void obtainConsent(Operation<?> operation, Verdict verdict) {
+    if (call.request().consent() instanceof Consent.Step step) {
+      StepConsent.require(this, step, operation, verdict);
+      return;
+    }
     if (verdict.decision() == Decision.RUN && call.options().confirmation().isEmpty()) {
       return;
     }
@@ -172,7 +179,7 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
         : result.put("operatorDecision", verdict.decision().label());
   }
 
-  private ObjectNode shown(Operation<?> operation, Verdict verdict) {
+  ObjectNode shown(Operation<?> operation, Verdict verdict) {
     ObjectNode shown = Json.object().put("workspace", call.workspace().name());
     if (operation.target() != null) {
       shown.put("target", operation.target());
@@ -182,7 +189,7 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
         .setAll(requireNonNull(verdict.preview()).shown());
   }
 
-  private String fingerprint(Operation<?> operation, Verdict verdict) {
+  String fingerprint(Operation<?> operation, Verdict verdict) {
     byte[] key = call.services().vault().keyFor("confirmation");
     return Fingerprint.of(
         key,
@@ -196,7 +203,11 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
     if (previewing()) {
       return describe(verdict);
     }
-    throw verdict.effect().exceeds(call.tool().declaration().atMost())
+    throw refusal(verdict);
+  }
+
+  SluiceException refusal(Verdict verdict) {
+    return verdict.effect().exceeds(call.tool().declaration().atMost())
         ? beyondTool(verdict.classification())
         : denial(call.workspace(), verdict.classification());
   }

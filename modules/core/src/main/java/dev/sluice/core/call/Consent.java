@@ -1,5 +1,7 @@
 package dev.sluice.core.call;
 
+import java.util.List;
+
 /** What a front end knows about the caller's agreement. No argument can set it. */
 public sealed interface Consent {
   Consent NONE = new None();
@@ -19,4 +21,15 @@ public sealed interface Consent {
 
   /** The MCP client showed this request in a form, and its user approved. */
   record Elicited(String approval) implements Consent {}
+
+  /**
+   * The call is a step of a run that was agreed to.
+   *
+   * @param depth how many runs it is inside
+   * @param readsOnly whether it may be repeated, and so must be a read
+   * @param secrets the run's secret inputs, to be masked
+   */
+  record Step(
+      String run, String step, int depth, Cover cover, boolean readsOnly, List<String> secrets)
+      implements Consent {}
 }

@@ -10,19 +10,36 @@ import java.time.Duration;
 
 /** Binds the operations of flows and approvals to what runs them. */
 public final class FlowActions {
-  public FlowActions(Services services, Actions actions) {}
+  private final Actions actions;
+  private final Runners runners;
+
+  public FlowActions(Services services, Actions actions) {
+    this.actions = actions;
+    runners = new Runners(services);
+  }
 
   public Action<?> bind(FlowOperation<?> operation, Call call) {
-    var desk = new ApprovalDesk(call);
+    var runs = new RunDesk(call, runners);
+    var approvals = new ApprovalDesk(call);
     return switch (operation) {
+      case FlowOperation.Check(var definition) ->
+          Action.reading(() -> new FlowCheck(call).check(definition));
+      case FlowOperation.Start start -> new StartAction(start, runs, actions);
+      case FlowOperation.Resume resume -> new ResumeAction(resume, runs, actions);
+      case FlowOperation.Cancel(var id) -> new CancelAction(id, runs);
+      case FlowOperation.GetRun wanted -> Action.reading(() -> runs.get(wanted));
+      case FlowOperation.ListRuns query -> Action.reading(() -> runs.list(query));
       case FlowOperation.GetApproval(var id, var waitMs) ->
-          Action.reading(() -> desk.get(id, Duration.ofMillis(waitMs)));
-      case FlowOperation.ListApprovals _ -> Action.reading(desk::list);
-      case FlowOperation.Approve(var id) -> new AnswerAction(desk, id, () -> desk.approve(id));
+          Action.reading(() -> approvals.get(id, Duration.ofMillis(waitMs)));
+      case FlowOperation.ListApprovals _ -> Action.reading(approvals::list);
+      case FlowOperation.Approve(var id) ->
+          new AnswerAction(approvals, id, () -> approvals.approve(id));
       case FlowOperation.Deny(var id, var reason) ->
-          new AnswerAction(desk, id, () -> desk.deny(id, reason));
+          new AnswerAction(approvals, id, () -> approvals.deny(id, reason));
     };
   }
 
-  public void close() {}
+  public void close() {
+    runners.close();
+  }
 }

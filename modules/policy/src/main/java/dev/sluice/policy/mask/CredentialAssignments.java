@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 final class CredentialAssignments {
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
-          "|\\?|\\$\\w+|\\$[{(].*|(\\w+ )?\\{\\{[^{}]*}}|[{\\[]|\\*+|(?i:null|none|true|false|yes|no)|"
+          "|\\?|\\$\\w+|\\$[{(].*|\\w+ \\$\\{/[^{}]*}|(\\w+ )?\\{\\{[^{}]*}}|[{\\[]|\\*+|(?i:null|none|true|false|yes|no)|"
               + Pattern.quote(Secret.MASK));
   private static final Pattern PORT = Pattern.compile("\\d{1,5}([/?,;\\s]|$)");
   private static final Pattern WHOLE_URL = Pattern.compile("[\\w:+]+://.*");

@@ -7,6 +7,15 @@ import java.util.List;
 public final class FlowTools {
   public static final List<Class<? extends ToolInput>> ALL =
       List.of(
+          FlowList.class,
+          FlowGet.class,
+          FlowSave.class,
+          FlowDelete.class,
+          FlowRun.class,
+          FlowGetRun.class,
+          FlowListRuns.class,
+          FlowCancelRun.class,
+          FlowResumeRun.class,
           ApprovalGet.class,
           ApprovalList.class,
           ApprovalApprove.class,

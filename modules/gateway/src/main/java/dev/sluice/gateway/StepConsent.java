@@ -1,0 +1,88 @@
+package dev.sluice.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Digests;
+import dev.sluice.core.Effect;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Consent;
+import dev.sluice.core.call.Cover;
+import dev.sluice.core.flow.FlowOperation;
+import dev.sluice.core.plan.Operation;
+import dev.sluice.policy.Decision;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a step of a flow to what the preview of its run showed. */
+final class StepConsent {
+  private StepConsent() {}
+
+  static Cover coverOf(Operation<?> operation, Effect effect, @Nullable Preview preview) {
+    return new Cover(
+        effect, reach(operation), preview == null ? null : payload(operation, preview));
+  }
+
+  /** Returns if the run's consent covers the step, or a person has approved the step itself. */
+  static void require(
+      Judge judge, Consent.Step step, Operation<?> operation, Judge.Verdict verdict) {
+    String found = Judge.inWords(verdict.classification());
+    if (step.readsOnly()) {
+      throw SluiceException.denied(
+          "Only a read can be retried or polled, and this call is " + found + ".");
+    }
+    if (covers(step.cover(), operation, verdict)) {
+      return;
+    }
+    String fingerprint = judge.fingerprint(operation, verdict);
+    judge.call().trace().note("fingerprint", fingerprint);
+    ObjectNode shown = judge.shown(operation, verdict);
+    if (verdict.decision() != Decision.APPROVE) {
+      throw new SluiceException(
+              ErrorCode.CONFIRMATION_REQUIRED,
+              "Step '" + step.step() + "' is " + found + ". The run's preview did not show that.")
+          .attach(Json.object().set("preview", shown));
+    }
+    Approvals.require(judge.call(), fingerprint, verdict.classification(), shown);
+  }
+
+  private static boolean covers(Cover shown, Operation<?> operation, Judge.Verdict verdict) {
+    if (verdict.effect().exceeds(shown.effect())) {
+      return false;
+    }
+    if (verdict.decision() == Decision.RUN) {
+      return true;
+    }
+    Cover actual = coverOf(operation, verdict.effect(), verdict.preview());
+    boolean exact = verdict.decision() == Decision.APPROVE || operation instanceof FlowOperation;
+    return Objects.equals(actual.reach(), shown.reach())
+        && (!exact || Objects.equals(actual.payload(), shown.payload()));
+  }
+
+  static String digest(Object value) {
+    return Digests.sha256Hex(Json.write(value).getBytes(UTF_8));
+  }
+
+  /**
+   * Row counts and hashes are left out, since earlier steps change them. A flow's are its steps.
+   */
+  private static String payload(Operation<?> operation, Preview preview) {
+    return digest(
+        operation instanceof FlowOperation ? List.of(operation, preview.findings()) : operation);
+  }
+
+  private static String reach(Operation<?> operation) {
+    if (operation.target() == null) {
+      return "";
+    }
+    return operation.target()
+        + Json.tree(operation).findParents("operatorMade").stream()
+            .map(saved -> saved.path("name").asText() + "@" + saved.path("revision").asText())
+            .distinct()
+            .sorted()
+            .toList();
+  }
+}

@@ -1,0 +1,128 @@
+package dev.sluice.gateway.flow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Effect;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.flow.FlowOperation;
+import dev.sluice.core.flow.RunStatus;
+import dev.sluice.gateway.Actions;
+import dev.sluice.gateway.Preview;
+import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rest of a run that waits, failed or was interrupted, by the definition that it started with.
+ */
+final class ResumeAction extends RunAction {
+  private record Stored(Run run, RunBook.Source source, List<StepRecord> steps) {}
+
+  private final FlowOperation.Resume resume;
+  private @Nullable String choice;
+
+  ResumeAction(FlowOperation.Resume resume, RunDesk desk, Actions actions) {
+    super(desk, actions);
+    this.resume = resume;
+  }
+
+  @Override
+  Script script() {
+    Stored stored =
+        desk.inBook(
+            book -> {
+              Run run = book.get(resume.run(), call.caller());
+              return new Stored(run, book.sourceOf(run), book.stepsOf(run, 0));
+            });
+    Run run = stored.run();
+    List<StepRecord> done =
+        switch (run.status()) {
+          case WAITING, INTERRUPTED -> stored.steps();
+          case FAILED -> withoutCleanUp(stored.steps());
+          case RUNNING, SUCCEEDED, CANCELLED ->
+              throw SluiceException.conflict(
+                      "The run's status is " + run.status().label() + ", so it cannot be resumed.")
+                  .attach(run.summary().retain("run", "status"));
+        };
+    String inputs =
+        new String(
+            call.services().vault().decrypt(Base64.getDecoder().decode(stored.source().inputs())),
+            UTF_8);
+    ObjectNode failure = run.status() == RunStatus.FAILED ? null : run.state().failure();
+    return new Script(
+        run,
+        Definition.of(stored.source().definition()),
+        Json.read(inputs, ObjectNode.class),
+        done.stream()
+            .map(
+                step ->
+                    step.isInDoubt()
+                            && (failure == null || step.status() != StepRecord.Status.FAILED)
+                        ? decided(step)
+                        : step)
+            .toList(),
+        failure,
+        depth());
+  }
+
+  @Override
+  public Preview preview() {
+    Preview rest = super.preview();
+    if (choice != null) {
+      rest.shown().put("inDoubt", choice);
+    }
+    rest.shown()
+        .set(
+            "finished",
+            Json.strings(
+                rehearsed().done().stream()
+                    .filter(StepRecord::isFinished)
+                    .map(StepRecord::key)
+                    .toList()));
+    return new Preview(
+        rest.shown(),
+        Json.array().add(rehearsed().run().state().lease()).add(rest.findings()),
+        rest.found());
+  }
+
+  @Override
+  void prepare(RunBook book, Script launched) {
+    book.requireUnchanged(launched.run());
+    launched.run().approval().ifPresent(book.approvals()::withdraw);
+    for (int position = 0; position < launched.done().size(); position++) {
+      if (launched.done().get(position).status() != StepRecord.Status.SUCCEEDED) {
+        book.put(launched.run(), position, launched.done().get(position));
+      }
+    }
+  }
+
+  private static List<StepRecord> withoutCleanUp(List<StepRecord> steps) {
+    if (steps.stream()
+        .anyMatch(
+            step ->
+                step.cleanup()
+                    && (step.isInDoubt() || (step.effect() != Effect.READ && step.isFinished())))) {
+      throw SluiceException.conflict(
+              "The run's clean-up has run, and may have undone its finished steps.")
+          .hint("Start a new run.");
+    }
+    return steps.stream().filter(step -> !step.cleanup()).toList();
+  }
+
+  private StepRecord decided(StepRecord step) {
+    if (resume.onUnknown() == null) {
+      throw new SluiceException(
+              ErrorCode.OUTCOME_UNKNOWN,
+              "Step '" + step.key() + "' is a write that may have happened. Nothing was resumed.")
+          .hint("Look at its target, then resume with onUnknown: skip or repeat.")
+          .detail("step", step.key());
+    }
+    choice = resume.onUnknown().label() + " step " + step.key() + ", which may have happened";
+    return resume.onUnknown() == FlowOperation.OnUnknown.SKIP
+        ? step.marked(StepRecord.Status.SKIPPED)
+        : step;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.sluice.gateway.flow;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.flow.RunStatus;
+import dev.sluice.core.saved.Stored;
+import dev.sluice.core.text.Names;
+import dev.sluice.gateway.ApprovalQueue;
+import dev.sluice.gateway.Services;
+import dev.sluice.store.Entries;
+import dev.sluice.store.Home;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** One workspace's history of runs, inside one transaction. */
+record RunBook(Entries entries, Home home) {
+  private static final Duration KEPT_FOR = Duration.ofDays(30);
+
+  /** A run's parts outlast it, so that one that can be found is whole. */
+  private static final Duration PARTS_KEPT_FOR = KEPT_FOR.plusDays(1);
+
+  /** What a run needs in order to go on after its flow has changed. The inputs are encrypted. */
+  @Stored(id = "flow_run_source", label = "run's source")
+  record Source(ObjectNode definition, String inputs, JsonNode shownInputs) {}
+
+  @Stored(id = "flow_run_result", label = "run's result")
+  record Result(JsonNode value) {}
+
+  static <T> T open(Services services, String workspaceId, Function<RunBook, T> work) {
+    return services
+        .store()
+        .entries(workspaceId, entries -> work.apply(new RunBook(entries, services.home())));
+  }
+
+  /** Another's run is as good as missing, except to the operator. */
+  Run get(String id, Caller caller) {
+    return find(id)
+        .filter(run -> run.isVisibleTo(caller))
+        .orElseThrow(
+            () ->
+                new SluiceException(
+                    ErrorCode.NOT_FOUND,
+                    "There is no run '"
+                        + Names.abbreviate(id)
+                        + "' in this workspace. Runs are kept for 30 days."));
+  }
+
+  Optional<Run> find(String id) {
+    return entries.find(Run.class, id).map(this::noticingDeath);
+  }
+
+  List<Run> newest(int limit) {
+    return entries.newest(Run.class, limit).stream().map(this::noticingDeath).toList();
+  }
+
+  /** Refuses if another caller has resumed or cancelled the run since it was read. */
+  void requireUnchanged(Run seen) {
+    if (find(seen.id())
+        .filter(
+            now ->
+                now.status() == seen.status() && now.state().lease().equals(seen.state().lease()))
+        .isEmpty()) {
+      throw SluiceException.conflict("The run has moved on meanwhile, so nothing was resumed.");
+    }
+  }
+
+  Source sourceOf(Run run) {
+    return entries.find(Source.class, run.id()).orElseThrow();
+  }
+
+  Optional<JsonNode> resultOf(Run run) {
+    return entries.find(Result.class, run.id()).map(Result::value);
+  }
+
+  List<StepRecord> stepsOf(Run run, int from) {
+    return IntStream.range(from, run.state().steps())
+        .mapToObj(
+            position -> entries.find(StepRecord.class, run.id() + "/" + position).orElseThrow())
+        .map(step -> asLeftBy(run, step))
+        .toList();
+  }
+
+  ApprovalQueue approvals() {
+    return new ApprovalQueue(entries);
+  }
+
+  Run put(Run run) {
+    entries.put(run.id(), run, Duration.between(Run.now(), run.startedAt().plus(KEPT_FOR)));
+    return run;
+  }
+
+  void put(Run run, Source source) {
+    entries.put(run.id(), source, PARTS_KEPT_FOR);
+  }
+
+  void put(Run run, Result result) {
+    entries.put(run.id(), result, PARTS_KEPT_FOR);
+  }
+
+  void put(Run run, int position, StepRecord step) {
+    entries.put(run.id() + "/" + position, step, PARTS_KEPT_FOR);
+  }
+
+  private Run noticingDeath(Run run) {
+    return run.status() == RunStatus.RUNNING && Lease.hasLapsed(home, run.state())
+        ? put(run.stopped(RunStatus.INTERRUPTED, null))
+        : run;
+  }
+
+  /** A step's record says what it last knew, which its run may have outlived. */
+  private static StepRecord asLeftBy(Run run, StepRecord step) {
+    if (step.status() == StepRecord.Status.RUNNING && run.status() != RunStatus.RUNNING) {
+      return step.marked(StepRecord.Status.INTERRUPTED);
+    }
+    return step.status() == StepRecord.Status.WAITING && run.status() == RunStatus.CANCELLED
+        ? step.marked(StepRecord.Status.CANCELLED)
+        : step;
+  }
+}

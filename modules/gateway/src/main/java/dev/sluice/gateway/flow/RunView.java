@@ -1,0 +1,92 @@
+package dev.sluice.gateway.flow;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.gateway.JsonSize;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A run as callers see it. */
+record RunView(RunBook book, Run run) {
+  private static final int LEAST_BYTES = 60;
+  private static final int FRAME_BYTES = 1_000;
+  private static final int STEP_FRAME_BYTES = 200;
+
+  /** How it stands, with a line for each step. */
+  ObjectNode brief() {
+    return withOutcome(
+        run.summary().set("steps", Json.array(book.stepsOf(run, 0), StepRecord::summary)));
+  }
+
+  /** With inputs and outputs, cut evenly so that every step keeps its place in {@code maxBytes}. */
+  ObjectNode inFull(@Nullable String only, int maxBytes) {
+    List<StepRecord> all = book.stepsOf(run, 0);
+    List<StepRecord> steps =
+        all.stream()
+            .filter(step -> only == null || only.equals(step.id()) || only.equals(step.key()))
+            .toList();
+    if (only != null && steps.isEmpty()) {
+      throw SluiceException.unknown(
+          ErrorCode.NOT_FOUND, "step", only, all.stream().map(StepRecord::id).distinct().toList());
+    }
+    ObjectNode view = run.summary().set("inputs", book.sourceOf(run).shownInputs());
+    ArrayNode lines = view.putArray("steps");
+    if (only == null) {
+      withOutcome(view);
+    }
+    long share =
+        Math.max(
+            LEAST_BYTES,
+            ((maxBytes - FRAME_BYTES - JsonSize.of(view)) / Math.max(1, steps.size())
+                    - STEP_FRAME_BYTES)
+                / 2);
+    steps.forEach(step -> lines.add(line(step, only == null ? share : Long.MAX_VALUE)));
+    if (lines.valueStream().anyMatch(line -> line.has("truncated"))) {
+      view.put("truncated", true).put("more", "Name a step to see all of it.");
+    }
+    return view;
+  }
+
+  private static ObjectNode line(StepRecord step, long bytesEach) {
+    ObjectNode line = step.summary().put("startedAt", step.startedAt().toString());
+    ObjectNode parts =
+        Json.object()
+            .<ObjectNode>set("input", step.input())
+            .<ObjectNode>set("output", step.output())
+            .removeNulls();
+    parts.forEachEntry(
+        (name, part) -> {
+          line.set(name, JsonSize.fit(part, bytesEach));
+          if (JsonSize.of(part) > bytesEach) {
+            line.put("truncated", true);
+          }
+        });
+    return step.error() == null ? line : line.set("error", step.error());
+  }
+
+  private ObjectNode withOutcome(ObjectNode view) {
+    book.resultOf(run).ifPresent(result -> view.set("result", result));
+    run.approval().ifPresent(approval -> view.put("approval", approval));
+    if (run.state().waiting() != null) {
+      view.set("waiting", run.state().waiting());
+    }
+    if (run.state().failure() != null) {
+      view.set("failure", run.state().failure());
+    }
+    return switch (run.status()) {
+      case RUNNING -> view.put("hint", "It goes on. flow_get_run with waitMs waits for its end.");
+      case WAITING ->
+          view.put(
+              "hint",
+              run.approval().filter(book.approvals()::isPending).isPresent()
+                  ? "It goes on once a person approves; approval_get waits for that. If its process has ended, use flow_resume_run."
+                  : "flow_resume_run shows what is left, and asks.");
+      case INTERRUPTED ->
+          view.put("hint", "flow_resume_run goes on without repeating a finished step.");
+      case SUCCEEDED, FAILED, CANCELLED -> view;
+    };
+  }
+}

@@ -1,0 +1,18 @@
+package dev.sluice.tools.flow;
+
+import dev.sluice.core.Json;
+import dev.sluice.core.flow.Flow;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+
+@Tool(about = "List saved flows (runbooks) and their inputs.", audience = Audience.LISTED)
+record FlowList() implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    return Plan.answer(
+        Json.object().set("flows", Json.array(scope.list(Flow.class), Flow::summary)));
+  }
+}
