@@ -7,4 +7,5 @@ module dev.sluice.http {
   requires java.net.http;
 
   exports dev.sluice.http;
+  exports dev.sluice.http.imports;
 }

@@ -34,6 +34,10 @@ public sealed interface ApiOperation<R> extends Operation<R> {
   /** Gives the request with each credential that is written out in it turned into a secret. */
   record FindCredentials(RequestSpec spec) implements ApiOperation<RequestSpec> {}
 
+  /** Reads a file, or else pasted text, with its credentials turned into secrets. */
+  record ReadImport(@Nullable String path, @Nullable String text)
+      implements ApiOperation<Imported> {}
+
   /** The newest sends: of one saved request, if it is named. */
   record ListHistory(int limit, @Nullable String request)
       implements ApiOperation<List<ObjectNode>> {}

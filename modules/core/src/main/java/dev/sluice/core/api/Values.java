@@ -158,7 +158,7 @@ public record Values(
             piece instanceof Template.Reference(String name)
                 ? find(name, 0, missing)
                 : new Value(List.of(piece), Source.OPERATOR);
-        if (!missing.isEmpty() || (value.source() != Source.OPERATOR && !trustAgents)) {
+        if (!missing.isEmpty() || (value.source() == Source.AGENT && !trustAgents)) {
           return List.of();
         }
         for (Template.Piece part : value.pieces()) {

@@ -29,6 +29,8 @@ public final class ApiActions {
       case ApiOperation.FindCredentials(RequestSpec spec) ->
           Action.reading(() -> sealed(spec, call));
 
+      case ApiOperation.ReadImport source ->
+          Action.reading(() -> new ImportReader(call).read(source));
       case ApiOperation.ListHistory query -> Action.reading(() -> new History(call).list(query));
       case ApiOperation.GetHistory(String id) -> Action.reading(() -> new History(call).get(id));
     };

@@ -28,6 +28,9 @@ public record Credentials(Masker masker) {
   private static final Pattern PARAMETER =
       Pattern.compile(
           "(?i)[?&](?:key|auth|sig|appid|app_key|jwt|session_?id|(?:[\\w-]*[-_])?signature|subscription-key)=([^&#]{8,})");
+  private static final Pattern VARIABLE =
+      Pattern.compile(
+          "(?i)(.*[-_.])?(pass|pw|pat|dsn|salt|webhook([-_]?url)?|(secret|password|token)[-_.](?!ur[il]|type|endpoint|path|ttl|expir|name|length).*)");
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][\\w-]{0,19} +(?=\\S)");
 
   /**
@@ -38,6 +41,11 @@ public record Credentials(Masker masker) {
 
   public static boolean isHeader(String name) {
     return CredentialKeys.matches(name) || HEADER.matcher(name).matches();
+  }
+
+  /** Whether a variable's name says that it holds one: STRIPE_KEY, DB_PASS, clientSecret. */
+  public static boolean isVariable(String name) {
+    return isHeader(name) || VARIABLE.matcher(name).matches();
   }
 
   public RequestSpec seal(RequestSpec spec) {

@@ -27,6 +27,7 @@ public final class ApiTools {
           ApiSetAuth.class,
           ApiListHistory.class,
           ApiGetHistory.class,
+          ApiImport.class,
           ApiAllowOrigin.class,
           ApiListOrigins.class);
 

@@ -62,7 +62,7 @@ final class Binding {
     return urls(url, auth).flatMap(own -> origins(own).stream()).distinct().toList();
   }
 
-  private static Stream<Template> urls(Template url, @Nullable Auth auth) {
+  static Stream<Template> urls(Template url, @Nullable Auth auth) {
     return auth != null && auth.type() == Auth.Type.OAUTH2
         ? Stream.of(url, auth.setting("tokenUrl"))
         : Stream.of(url);
