@@ -9,4 +9,5 @@ open module dev.sluice.launcher {
   requires dev.sluice.tools;
   requires dev.sluice.transport;
   requires org.apache.commons.io;
+  requires org.jline.terminal;
 }

@@ -11,4 +11,5 @@ open module dev.sluice.transport {
   requires reactor.core;
 
   exports dev.sluice.transport;
+  exports dev.sluice.transport.http;
 }

@@ -2,6 +2,7 @@ package dev.sluice.launcher;
 
 import dev.sluice.core.Lazy;
 import dev.sluice.core.call.Gateway;
+import dev.sluice.core.entity.Doorkeeper;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolCatalog;
 import dev.sluice.gateway.SluiceGateway;
@@ -60,6 +61,10 @@ final class App implements AutoCloseable {
 
   Gateway gateway() {
     return gateway.get();
+  }
+
+  Doorkeeper doorkeeper() {
+    return gateway.get().doorkeeper();
   }
 
   /** An operator whose call is stopped on its target if the process is told to end. */

@@ -26,6 +26,13 @@ record Command(
               "serve MCP on standard input and output",
               McpLaunch::run),
           new Command(
+              "serve", Serve.USAGE, "serve MCP and entities over HTTP, to tokens", Serve::run),
+          new Command(
+              "store",
+              "store move",
+              "move this home's store to the PostgreSQL in SLUICE_STORE",
+              Serve::store),
+          new Command(
               "setup",
               Setup.USAGE,
               "register the MCP server with a client, or list where it is",

@@ -44,6 +44,8 @@ final class SystemActions {
               })
           .limit(query.limit())
           .map(record -> record.remove(List.of("hash", "principal", "workspaceId", "intent")))
+          // The database's own words on an entity call may name what is hidden.
+          .map(record -> call.caller().isOperator() ? record : record.remove(List.of("cause")))
           .toList();
     }
   }

@@ -18,7 +18,7 @@ import reactor.core.publisher.Mono;
 
 /** The protocol versions that begin with {@code initialize}: one SDK session for one client. */
 final class ClassicEra implements Era {
-  private static final List<String> VERSIONS =
+  static final List<String> VERSIONS =
       List.of(
           ProtocolVersions.MCP_2024_11_05,
           ProtocolVersions.MCP_2025_03_26,

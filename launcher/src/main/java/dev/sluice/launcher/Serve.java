@@ -1,0 +1,113 @@
+package dev.sluice.launcher;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Outcome;
+import dev.sluice.core.text.Origins;
+import dev.sluice.core.tool.ValueType;
+import dev.sluice.shell.Exit;
+import dev.sluice.shell.line.Flags;
+import dev.sluice.shell.line.Invocation;
+import dev.sluice.store.StoreMove;
+import dev.sluice.transport.McpEndpoint;
+import dev.sluice.transport.http.HttpServer;
+import dev.sluice.transport.http.ServerSettings;
+import dev.sluice.transport.http.TlsIdentity;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jline.utils.Signals;
+
+/** {@code sluice serve}: HTTP for the bearers of tokens, until the process is told to end. */
+final class Serve {
+  static final String USAGE =
+      "serve [--port N] [--bind ADDRESS] [--tls-cert FILE --tls-key FILE | --behind-proxy] [--allow-host NAME]... [--allow-origin ORIGIN]... [--enable-query] [--max-body BYTES] [--max-calls N] [--drain SECONDS]";
+  private static final int DEFAULT_PORT = 8044;
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private Serve() {}
+
+  static Exit run(App app, List<String> words) {
+    ServerSettings settings = settings(words);
+    var stop = new Semaphore(0);
+    // Handled, and not left to a shutdown hook, so that a drained server ends with status 0.
+    List.of("TERM", "INT").forEach(signal -> Signals.register(signal, stop::release));
+    try (var server =
+        new HttpServer(settings, app.gateway(), app.doorkeeper(), new McpEndpoint(app.gateway()))) {
+      app.screen().print(List.of("Listening on " + server.start()));
+      stop.acquireUninterruptibly();
+    }
+    return Exit.DONE;
+  }
+
+  static ServerSettings settings(List<String> words) {
+    var flags = new Flags(words);
+    String bind = "127.0.0.1";
+    int port = DEFAULT_PORT;
+    Path certificate = null;
+    Path key = null;
+    boolean behindProxy = false;
+    boolean enableQuery = false;
+    var hosts = new HashSet<String>();
+    var origins = new HashSet<String>();
+    int maxBody = ServerSettings.DEFAULT_ENTITY_BYTES;
+    int maxCalls = ServerSettings.DEFAULT_CALLS;
+    int drain = 25;
+    while (flags.hasNext()) {
+      String flag = flags.next();
+      switch (flag) {
+        case "--port" -> port = number(flag, flags, 0, 65_535);
+        case "--bind" -> bind = flags.value();
+        case "--tls-cert" -> certificate = Path.of(flags.value());
+        case "--tls-key" -> key = Path.of(flags.value());
+        case "--behind-proxy" -> behindProxy = true;
+        case "--allow-host" -> hosts.add(flags.value().replaceFirst(":\\d+$", ""));
+        case "--allow-origin" -> origins.add(Origins.normalized(flags.value()));
+        case "--enable-query" -> enableQuery = true;
+        case "--max-body" -> maxBody = number(flag, flags, 1024, 16 << 20);
+        case "--max-calls" -> maxCalls = number(flag, flags, 1, 1000);
+        case "--drain" -> drain = number(flag, flags, 0, 3600);
+        default ->
+            throw flags.unknown(
+                Pattern.compile("--[a-z-]+")
+                    .matcher(USAGE)
+                    .results()
+                    .map(MatchResult::group)
+                    .toList());
+      }
+    }
+    if ((certificate == null) != (key == null)) {
+      throw SluiceException.badParams("Give both --tls-cert and --tls-key.");
+    }
+    return new ServerSettings(
+        new InetSocketAddress(bind, port),
+        certificate == null || key == null ? null : TlsIdentity.read(certificate, key),
+        behindProxy,
+        hosts,
+        origins,
+        enableQuery,
+        maxBody,
+        maxCalls,
+        PATIENCE,
+        Duration.ofSeconds(drain));
+  }
+
+  private static int number(String flag, Flags flags, int min, int max) {
+    return (Integer)
+        new ValueType.Whole(min, max, true).bind(TextNode.valueOf(flags.value()), flag);
+  }
+
+  /** {@code sluice store move}. It comes before any gateway, which would claim the empty store. */
+  static Exit store(App app, List<String> words) {
+    if (!words.equals(List.of("move"))) {
+      throw SluiceException.badParams("Usage: sluice store move");
+    }
+    return app.screen()
+        .show(new Outcome.Done(StoreMove.run(app.home()), List.of()), Invocation.Format.TEXT, "");
+  }
+}

@@ -1,0 +1,150 @@
+package dev.sluice.gateway.entity;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.db.DbEngine;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The values of one statement, in the order of their marks, each checked against its field's type.
+ */
+final class Bindings {
+  private static final int MAX_VALUES = 5_000;
+  private static final int MAX_DIGITS = 400;
+  private static final Pattern HEX = Pattern.compile("0x[0-9a-fA-F]*+");
+
+  private final DbEngine engine;
+  private final ErrorCode refusal;
+  private final List<JsonNode> values = new ArrayList<>();
+
+  /** {@code refusal} is the code for a value that does not fit. */
+  Bindings(DbEngine engine, ErrorCode refusal) {
+    this.engine = engine;
+    this.refusal = refusal;
+  }
+
+  DbEngine engine() {
+    return engine;
+  }
+
+  List<JsonNode> values() {
+    return values;
+  }
+
+  /** The SQL for a value to compare with a field. It need not be one that the field could hold. */
+  String compared(Dataclass.Field field, JsonNode value) {
+    String mark = stored(field, value);
+    if (engine == DbEngine.POSTGRES && field.type() == FieldType.INTEGER) {
+      return "cast(? as " + (values.getLast() instanceof LongNode ? "bigint" : "numeric") + ")";
+    }
+    return mark;
+  }
+
+  /** The SQL for a value to store in a field. */
+  String stored(Dataclass.Field field, JsonNode value) {
+    if (value.isNull()) {
+      return "null";
+    }
+    return switch (field.type()) {
+      case INTEGER, DECIMAL, FLOAT -> mark(number(field, value));
+      case BOOLEAN -> mark(BooleanNode.valueOf(truth(field, value)));
+      case JSON -> text(value.toString()) + (engine == DbEngine.H2 ? " format json" : "");
+      case BINARY -> binary(field, value);
+      case ARRAY -> array(field, value);
+      case TEXT, DATE -> text(scalar(field, value));
+      // A column of SQLite may have no type, and then tells 1 from '1'.
+      case OTHER ->
+          engine == DbEngine.SQLITE && value.isNumber()
+              ? mark(number(field, value))
+              : text(scalar(field, value));
+    };
+  }
+
+  String text(String text) {
+    return mark(TextNode.valueOf(text));
+  }
+
+  SluiceException misfit(Dataclass.Field field, String expected) {
+    return new SluiceException(refusal, "'" + field.name() + "' takes " + expected + ".");
+  }
+
+  private String mark(JsonNode value) {
+    if (values.size() == MAX_VALUES) {
+      throw new SluiceException(refusal, "A request holds at most " + MAX_VALUES + " values.");
+    }
+    values.add(value);
+    return "?";
+  }
+
+  private String scalar(Dataclass.Field field, JsonNode value) {
+    if (value.isContainerNode()) {
+      throw misfit(field, "text");
+    }
+    return value.asText();
+  }
+
+  /** Checked here, since MySQL would read {@code 7up} as 7 and SQLite would store it. */
+  private JsonNode number(Dataclass.Field field, JsonNode value) {
+    String text = value.isBoolean() ? String.valueOf(value.asInt()) : value.asText().strip();
+    if (engine == DbEngine.POSTGRES
+        && field.type() != FieldType.INTEGER
+        && Set.of("NaN", "Infinity", "-Infinity").contains(text)) {
+      return value;
+    }
+    BigDecimal number;
+    try {
+      number = new BigDecimal(text.length() > 2 * MAX_DIGITS ? "" : text);
+    } catch (NumberFormatException e) {
+      throw misfit(field, "a number");
+    }
+    if (Math.abs((long) number.scale()) > MAX_DIGITS) {
+      throw misfit(field, "a number of up to " + MAX_DIGITS + " digits");
+    }
+    boolean whole =
+        number.stripTrailingZeros().scale() <= 0 && number.toBigInteger().bitLength() < Long.SIZE;
+    return whole && (field.type() == FieldType.INTEGER || number.scale() <= 0)
+        ? LongNode.valueOf(number.longValue())
+        : new DecimalNode(number);
+  }
+
+  private boolean truth(Dataclass.Field field, JsonNode value) {
+    return switch (value.asText().toLowerCase(Locale.ROOT)) {
+      case "true", "1" -> true;
+      case "false", "0" -> false;
+      default -> throw misfit(field, "true or false");
+    };
+  }
+
+  private String binary(Dataclass.Field field, JsonNode value) {
+    if (!HEX.matcher(value.asText()).matches() || value.asText().length() % 2 != 0) {
+      throw misfit(field, "bytes, written as 0x and hex digits");
+    }
+    String digits = value.asText().substring(2);
+    return switch (engine) {
+      case POSTGRES -> "decode(" + text(digits) + ", 'hex')";
+      case MYSQL, SQLITE -> "unhex(" + text(digits) + ")";
+      case H2, JDBC -> "X'" + digits + "'";
+    };
+  }
+
+  private String array(Dataclass.Field field, JsonNode value) {
+    if (!value.isArray()) {
+      throw misfit(field, "a list");
+    }
+    return engine == DbEngine.POSTGRES
+        ? mark(value)
+        : value.valueStream().map(this::mark).collect(joining(", ", "array[", "]"));
+  }
+}

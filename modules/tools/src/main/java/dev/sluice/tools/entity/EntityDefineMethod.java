@@ -1,0 +1,129 @@
+package dev.sluice.tools.entity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.core.Effect;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.db.DbConnection;
+import dev.sluice.core.entity.EntityMethod;
+import dev.sluice.core.entity.EntityOperation;
+import dev.sluice.core.entity.Exposure;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.text.Names;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.Shape;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+import dev.sluice.core.tool.ValueType;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+@Tool(
+    about =
+        "Define a method that callers know only by its name and arguments: SQL, a stored procedure, or a flow as it is now. It replaces one of the same name.",
+    example =
+        "--connection shop --name order_count --sql 'select count(*) as orders from orders where customer_id = ?' --args customer:number --returns object",
+    atMost = Effect.WRITE,
+    audience = Audience.OPERATOR)
+record EntityDefineMethod(
+    @Arg(value = "The database connection that it belongs to.", names = DbConnection.class)
+        String connection,
+    @Arg("Its public name.") String name,
+    @Arg("One statement, with a ? for each argument in order.") @Nullable String sql,
+    @Arg("In place of sql, a stored procedure that takes the arguments in order.")
+        @Nullable String procedure,
+    @Arg("In place of sql, a flow whose inputs the arguments are.") @Nullable String flow,
+    @Arg("The flow's step whose result is returned; by default none is.") @Nullable String step,
+    @Arg(
+            value =
+                "Each as name:type, with ? after an optional one, or as {name, type, required, purpose}. Types: text, number, boolean, object, collection.",
+            commaSeparated = true)
+        @Nullable List<JsonNode> args,
+    @Arg("object for the first row, which is the default, or collection for all.")
+        EntityMethod.@Nullable Returns returns,
+    @Arg("What it is for, as callers will read it.") @Nullable String purpose)
+    implements ToolInput {
+
+  record Declared(
+      @Arg("Its name.") String name,
+      @Arg("Its type.") EntityMethod.ArgumentType type,
+      @Arg("True unless given.") @Nullable Boolean required,
+      @Arg("What it is for.") @Nullable String purpose) {}
+
+  @Override
+  public Plan plan(Scope scope) {
+    if (Stream.of(sql, procedure, flow).filter(Objects::nonNull).count() != 1
+        || (step != null && flow == null)) {
+      throw SluiceException.badParams(
+          "Give one of 'sql', 'procedure' and 'flow'; only a flow takes 'step'.");
+    }
+    Saved<DbConnection> target = scope.get(DbConnection.class, connection);
+    List<EntityMethod.Parameter> parameters =
+        requireNonNullElse(args, List.<JsonNode>of()).stream()
+            .map(EntityDefineMethod::parameter)
+            .toList();
+    if (parameters.stream().map(EntityMethod.Parameter::name).distinct().count()
+        < parameters.size()) {
+      throw SluiceException.badParams("Two arguments have the same name.");
+    }
+    EntityMethod.Returns shape = requireNonNullElse(returns, EntityMethod.Returns.OBJECT);
+    if (flow != null) {
+      return save(
+          scope,
+          target,
+          new EntityMethod(
+              parameters, shape, purpose, null, true, FlowPin.of(scope, flow, step, parameters)));
+    }
+    String statement =
+        sql != null
+            ? sql
+            : "call "
+                + procedure
+                + "("
+                + String.join(", ", Collections.nCopies(parameters.size(), "?"))
+                + ")";
+    return Plan.prepare(
+        new EntityOperation.InspectSql(target, statement, parameters.size()),
+        writes ->
+            save(
+                scope,
+                target,
+                new EntityMethod(parameters, shape, purpose, statement, writes, null)));
+  }
+
+  private Plan save(Scope scope, Saved<DbConnection> target, EntityMethod method) {
+    Exposure exposure =
+        Exposure.of(target, scope).withMethod(Names.checked("a method", name), method);
+    return Plan.change(
+        method.describe(name).put("writes", method.writes()).put("allowCall", exposure.allowCall()),
+        scope.put(connection, exposure));
+  }
+
+  private static EntityMethod.Parameter parameter(JsonNode given) {
+    JsonNode fields = given;
+    if (given.isTextual()) {
+      String[] parts = given.textValue().split(":", 2);
+      String type = parts.length == 2 ? parts[1].strip() : "text";
+      fields =
+          Json.object()
+              .put("name", parts[0].strip())
+              .put("type", type.replaceFirst("\\?$", ""))
+              .put("required", !type.endsWith("?"));
+    }
+    var declared =
+        (Declared) new ValueType.Nested(new Shape<>(Declared.class)).bind(fields, "args");
+    return new EntityMethod.Parameter(
+        Names.checked("an argument", declared.name()),
+        declared.type(),
+        requireNonNullElse(declared.required(), true),
+        declared.purpose());
+  }
+}

@@ -1,0 +1,72 @@
+package dev.sluice.transport;
+
+import dev.sluice.transport.http.Visit;
+import io.modelcontextprotocol.modern.McpHttp.Headers;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
+import io.modelcontextprotocol.modern.server.transport.McpHeaderDecoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The HTTP headers that repeat a message's fields. A proxy may route by them, so they must agree
+ * with it.
+ */
+final class McpHeaders {
+  private static final String FIRST_MODERN = "2026-07-28";
+
+  private McpHeaders() {}
+
+  static boolean isModern(Message message, Visit visit) {
+    return message.isModern() || visit.header(Headers.MCP_PROTOCOL_VERSION).equals(FIRST_MODERN);
+  }
+
+  static void check(Message message, Visit visit) throws Message.Invalid {
+    String version = visit.header(Headers.MCP_PROTOCOL_VERSION);
+    if (!isModern(message, visit)) {
+      if (!version.isEmpty()
+          && !ClassicEra.VERSIONS.contains(version)
+          && !"initialize".equals(message.method())) {
+        throw new Message.Invalid(
+            message.id(),
+            ErrorCodes.INVALID_REQUEST,
+            Headers.MCP_PROTOCOL_VERSION
+                + " must be "
+                + String.join(", ", ClassicEra.VERSIONS)
+                + " or "
+                + FIRST_MODERN
+                + ".");
+      }
+    } else if (message.id() != null && message.method() != null) {
+      require(
+          Headers.MCP_PROTOCOL_VERSION,
+          message
+              .params()
+              .path("_meta")
+              .path("io.modelcontextprotocol/protocolVersion")
+              .asText(version),
+          message,
+          visit);
+      require(Headers.MCP_METHOD, message.method(), message, visit);
+      if (message.method().equals("tools/call")) {
+        require(Headers.MCP_NAME, message.params().path("name").asText(), message, visit);
+      }
+    }
+  }
+
+  private static void require(String header, String inBody, Message message, Visit visit)
+      throws Message.Invalid {
+    if (!inBody.equals(decoded(visit.header(header)))) {
+      throw new Message.Invalid(
+          message.id(),
+          ErrorCodes.HEADER_MISMATCH,
+          "The " + header + " header is missing, or differs from the body.");
+    }
+  }
+
+  private static @Nullable String decoded(String value) {
+    try {
+      return McpHeaderDecoder.decodeValue(value);
+    } catch (IllegalArgumentException malformed) {
+      return null;
+    }
+  }
+}

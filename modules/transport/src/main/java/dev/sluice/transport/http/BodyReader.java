@@ -1,0 +1,87 @@
+package dev.sluice.transport.http;
+
+import dev.sluice.core.ErrorCode;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.thread.Scheduler;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects a request's body within a size and a time, holding no thread while the client is slow.
+ */
+final class BodyReader implements Runnable {
+  private final Request request;
+  private final int maxBytes;
+  private final Duration patience;
+  private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+  private final Consumer<byte[]> whole;
+  private final Consumer<Refusal> refused;
+  private Scheduler.@Nullable Task deadline;
+
+  BodyReader(
+      Request request,
+      int maxBytes,
+      Duration patience,
+      Consumer<byte[]> whole,
+      Consumer<Refusal> refused) {
+    this.request = request;
+    this.maxBytes = maxBytes;
+    this.patience = patience;
+    this.whole = whole;
+    this.refused = refused;
+  }
+
+  @Override
+  public void run() {
+    while (Math.max(request.getLength(), body.size()) <= maxBytes) {
+      Content.Chunk chunk = request.read();
+      if (chunk == null) {
+        if (deadline == null) {
+          deadline =
+              request
+                  .getComponents()
+                  .getScheduler()
+                  .schedule(() -> request.fail(new TimeoutException()), patience);
+        }
+        request.demand(this);
+        return;
+      }
+      if (Content.Chunk.isFailure(chunk)) {
+        end(
+            () ->
+                refused.accept(
+                    chunk.getFailure() instanceof TimeoutException
+                        ? new Refusal(
+                            408,
+                            ErrorCode.BAD_PARAMS,
+                            "The body did not arrive within " + patience.toSeconds() + " s.")
+                        : new Refusal(400, ErrorCode.BAD_PARAMS, "The body broke off.")));
+        return;
+      }
+      byte[] part = new byte[chunk.remaining()];
+      chunk.getByteBuffer().get(part);
+      chunk.release();
+      body.writeBytes(part);
+      if (chunk.isLast() && body.size() <= maxBytes) {
+        end(() -> whole.accept(body.toByteArray()));
+        return;
+      }
+    }
+    end(
+        () ->
+            refused.accept(
+                new Refusal(
+                    413, ErrorCode.TOO_LARGE, "The body is larger than " + maxBytes + " bytes.")));
+  }
+
+  private void end(Runnable next) {
+    if (deadline != null) {
+      deadline.cancel();
+    }
+    next.run();
+  }
+}

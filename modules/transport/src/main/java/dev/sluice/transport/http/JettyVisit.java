@@ -1,0 +1,139 @@
+package dev.sluice.transport.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.core.call.Cancellation;
+import dev.sluice.core.entity.Bearer;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.ReentrantLock;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+
+/** A visit over Jetty's request and response. */
+final class JettyVisit implements Visit {
+  private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+
+  private final Request request;
+  private final Response response;
+  private final Cancellation cancellation = new Cancellation();
+  private final ReentrantLock writing = new ReentrantLock();
+  private volatile @Nullable Bearer bearer;
+  private volatile byte[] body = new byte[0];
+  private volatile Runnable onDeparture = () -> {};
+  private boolean streaming;
+  private volatile boolean ended;
+
+  JettyVisit(Request request, Response response) {
+    this.request = request;
+    this.response = response;
+  }
+
+  void admitted(Bearer caller) {
+    bearer = caller;
+  }
+
+  void received(byte[] content) {
+    body = content;
+  }
+
+  @Override
+  public Bearer bearer() {
+    return requireNonNull(bearer);
+  }
+
+  @Override
+  public byte[] body() {
+    return body;
+  }
+
+  @Override
+  public String header(String name) {
+    return String.join(", ", request.getHeaders().getValuesList(name));
+  }
+
+  @Override
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
+  @Override
+  public void event(String json) {
+    stream(frame(json));
+  }
+
+  @Override
+  public void keepAlive(Runnable departed) {
+    onDeparture = departed;
+    var threads = request.getComponents();
+    Executor executor = threads.getExecutor();
+    var _ =
+        threads
+            .getScheduler()
+            .schedule(
+                () -> {
+                  if (!ended) {
+                    executor.execute(
+                        () -> {
+                          if (stream(":\n\n")) {
+                            keepAlive(departed);
+                          }
+                        });
+                  }
+                },
+                HEARTBEAT);
+  }
+
+  void finish(Reply reply, Callback done) {
+    writing.lock();
+    try {
+      ended = true;
+      if (streaming) {
+        Content.Sink.write(
+            response,
+            true,
+            reply.body().length == 0 ? "" : frame(new String(reply.body(), UTF_8)),
+            done);
+      } else {
+        response.setStatus(reply.status());
+        reply.headers().forEach(response.getHeaders()::put);
+        response.write(true, ByteBuffer.wrap(reply.body()), done);
+      }
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  /** Returns whether the client is still there to read more. */
+  private boolean stream(String text) {
+    writing.lock();
+    try {
+      if (!ended) {
+        if (!streaming) {
+          streaming = true;
+          response
+              .getHeaders()
+              .put("Content-Type", "text/event-stream")
+              .put("X-Accel-Buffering", "no");
+        }
+        Content.Sink.write(response, false, UTF_8.encode(text));
+      }
+      return !ended;
+    } catch (IOException departed) {
+      onDeparture.run();
+      return false;
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  private static String frame(String json) {
+    return "event: message\ndata: " + json + "\n\n";
+  }
+}

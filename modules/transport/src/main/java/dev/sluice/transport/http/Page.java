@@ -1,0 +1,70 @@
+package dev.sluice.transport.http;
+
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.Version;
+import dev.sluice.core.entity.Bearer;
+import dev.sluice.core.entity.Doorkeeper;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** An endpoint that answers GET, and runs no tool. */
+record Page(String path, Access access, Function<Visit, Reply> content) implements Endpoint {
+  static List<Endpoint> standard(Doorkeeper doorkeeper, Supplier<String> metrics) {
+    return List.of(
+        new Page("/health", Access.OPEN, _ -> health(doorkeeper)),
+        new Page(
+            "/version",
+            Access.OPEN,
+            _ ->
+                Reply.json(
+                    200,
+                    Json.object()
+                        .put("name", "sluice")
+                        .put("version", Version.current())
+                        .put("entityWire", EntityEndpoint.VERSION))),
+        new Page("/whoami", Access.TOKEN, visit -> whoami(visit.bearer())),
+        new Page(
+            "/metrics",
+            Access.TOKEN,
+            _ -> Reply.text("text/plain; version=0.0.4; charset=utf-8", metrics.get())));
+  }
+
+  private static Reply health(Doorkeeper doorkeeper) {
+    try {
+      doorkeeper.checkStore();
+      return Reply.json(200, Json.object().put("status", "ok"));
+    } catch (SluiceException unreachable) {
+      return Reply.json(
+          503,
+          Json.object().put("status", "unavailable").put("problem", "The store does not answer."));
+    }
+  }
+
+  private static Reply whoami(Bearer bearer) {
+    return Reply.json(
+        200,
+        bearer
+            .token()
+            .describe(bearer.name())
+            .put("workspace", bearer.workspace().name())
+            .put("policy", bearer.workspace().effectivePolicy().label())
+            .without("expired"));
+  }
+
+  @Override
+  public String method() {
+    return "GET";
+  }
+
+  @Override
+  public int maxBodyBytes() {
+    return 0;
+  }
+
+  @Override
+  public Reply serve(Visit visit) {
+    return content.apply(visit);
+  }
+}

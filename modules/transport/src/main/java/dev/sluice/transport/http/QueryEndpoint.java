@@ -1,0 +1,111 @@
+package dev.sluice.transport.http;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.Labelled;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Gateway;
+import dev.sluice.core.call.Outcome;
+import dev.sluice.core.call.Progress;
+import dev.sluice.core.call.Request;
+import dev.sluice.core.text.Csv;
+import dev.sluice.core.tool.ValueType;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code POST /query}: {@code db_query_readonly} for programs that do not speak MCP. */
+record QueryEndpoint(Gateway gateway, boolean enabled) implements Endpoint {
+  private static final String TOOL = "db_query_readonly";
+  private static final int DEFAULT_ROWS = 1000;
+  private static final int MAX_REPLY_BYTES = 1_000_000;
+
+  enum Format implements Labelled {
+    ROWS,
+    MAPS,
+    CSV
+  }
+
+  @Override
+  public String path() {
+    return "/query";
+  }
+
+  @Override
+  public int maxBodyBytes() {
+    return 1 << 20;
+  }
+
+  @Override
+  public Reply serve(Visit visit) {
+    if (!enabled) {
+      throw new SluiceException(
+          ErrorCode.NOT_FOUND,
+          "/query is switched off. The operator can start the server with --enable-query.");
+    }
+    Caller caller = visit.bearer().caller();
+    var _ = gateway.tools().get(TOOL, caller);
+    ObjectNode given = visit.jsonBody();
+    Format format = format(given.remove("format"), visit.header("Accept"));
+    ObjectNode arguments =
+        Json.object()
+            .put("connection", visit.bearer().token().connection())
+            .put("limit", DEFAULT_ROWS)
+            .put("maxBytes", MAX_REPLY_BYTES)
+            .setAll(given);
+    Outcome outcome =
+        gateway.call(
+            caller, Request.of(TOOL, arguments).watchedBy(visit.cancellation(), Progress.NONE));
+    ObjectNode result = outcome.json();
+    if (!(outcome instanceof Outcome.Done)) {
+      return Reply.json(
+          Reply.statusOf(ErrorCode.valueOf(result.at("/error/code").asText())), result);
+    }
+    List<String> names =
+        result.path("columns").valueStream().map(column -> column.path("name").asText()).toList();
+    Reply reply =
+        switch (format) {
+          case ROWS -> Reply.json(200, result);
+          case MAPS -> Reply.json(200, result.set("rows", maps(names, result.path("rows"))));
+          case CSV ->
+              Reply.text(
+                  "text/csv; charset=utf-8; header=present",
+                  Stream.concat(Stream.of(Json.strings(names)), result.path("rows").valueStream())
+                      .map(row -> Csv.record(row) + "\r\n")
+                      .collect(joining()));
+        };
+    reply = reply.with("Sluice-Truncated", result.path("truncated").asText());
+    return result.has("nextOffset")
+        ? reply.with("Sluice-Next-Offset", result.path("nextOffset").asText())
+        : reply;
+  }
+
+  private static Format format(@Nullable JsonNode named, String accept) {
+    if (named == null) {
+      return accept.contains("text/csv") ? Format.CSV : Format.ROWS;
+    }
+    return (Format) new ValueType.Choice(List.of(Format.values())).bind(named, "format");
+  }
+
+  private static ArrayNode maps(List<String> names, JsonNode rows) {
+    if (Set.copyOf(names).size() < names.size()) {
+      throw SluiceException.badParams("Two columns have the same name, so a map would lose one.")
+          .hint("Rename one with AS, or use the format rows.");
+    }
+    return Json.array(
+        rows.valueStream().toList(),
+        row -> {
+          ObjectNode map = Json.object();
+          IntStream.range(0, names.size()).forEach(i -> map.set(names.get(i), row.get(i)));
+          return map;
+        });
+  }
+}

@@ -1,0 +1,201 @@
+package dev.sluice.transport.http;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Cancellation;
+import dev.sluice.core.entity.Doorkeeper;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+
+/** What every request passes before its endpoint: site, method, size, rate, token and room. */
+final class Reception extends Handler.Abstract {
+  private static final String BEARER = "Bearer ";
+
+  private final ServerSettings settings;
+  private final Doorkeeper doorkeeper;
+  private final SlowClients slowClients;
+  private final SiteCheck sites;
+  private final Metrics metrics = new Metrics();
+  private final SequencedMap<String, Endpoint> endpoints = new LinkedHashMap<>();
+  private final Endpoint nowhere = new Page("other", Endpoint.Access.OPEN, _ -> Reply.empty(404));
+  private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
+  private final Semaphore room;
+
+  Reception(
+      ServerSettings settings,
+      Doorkeeper doorkeeper,
+      SlowClients slowClients,
+      List<Endpoint> served) {
+    this.settings = settings;
+    this.doorkeeper = doorkeeper;
+    this.slowClients = slowClients;
+    sites = new SiteCheck(settings);
+    room = new Semaphore(settings.maxCalls());
+    Stream.concat(
+            served.stream(), Page.standard(doorkeeper, () -> metrics.text(running.size())).stream())
+        .forEach(endpoint -> endpoints.put(endpoint.path(), endpoint));
+  }
+
+  void cancelRunning() {
+    running.forEach(Cancellation::cancel);
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback callback) {
+    slowClients.serversTurn(request);
+    // A call has a time limit of its own, however quiet its connection is.
+    request.addIdleTimeoutListener(_ -> false);
+    response.getHeaders().put("Cache-Control", "no-store").put("X-Content-Type-Options", "nosniff");
+    sites.crossOriginHeaders(request).forEach(response.getHeaders()::put);
+    Endpoint endpoint =
+        endpoints.getOrDefault(request.getHttpURI().getPath().replaceFirst("/$", ""), nowhere);
+    new Passage(request, callback, endpoint, new JettyVisit(request, response)).begin();
+    return true;
+  }
+
+  /** One request's way through. Each path ends in exactly one reply. */
+  private final class Passage {
+    private final Request request;
+    private final Callback callback;
+    private final Endpoint endpoint;
+    private final JettyVisit visit;
+
+    Passage(Request request, Callback callback, Endpoint endpoint, JettyVisit visit) {
+      this.request = request;
+      this.callback = callback;
+      this.endpoint = endpoint;
+      this.visit = visit;
+    }
+
+    void begin() {
+      Optional<Refusal> refusal = sites.refusal(request);
+      if (refusal.isEmpty() && request.getMethod().equals("OPTIONS")) {
+        reply(Reply.empty(204).with("Allow", endpoint.method()));
+        return;
+      }
+      refusal
+          .or(() -> admitIf(Endpoint.Access.TOKEN))
+          .or(this::checkRoute)
+          .ifPresentOrElse(
+              this::refuse,
+              new BodyReader(
+                  request,
+                  endpoint.maxBodyBytes(),
+                  settings.patience(),
+                  this::received,
+                  this::refuse));
+    }
+
+    private Optional<Refusal> checkRoute() {
+      if (!endpoints.containsKey(endpoint.path())) {
+        return Optional.of(
+            Refusal.of(
+                new SluiceException(ErrorCode.NOT_FOUND, "There is no such path.")
+                    .hint("Valid: " + String.join(", ", endpoints.keySet()) + ".")));
+      }
+      String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
+      return method.equals(endpoint.method())
+          ? Optional.empty()
+          : Optional.of(
+              new Refusal(
+                  405,
+                  ErrorCode.BAD_PARAMS,
+                  endpoint.path() + " takes " + endpoint.method() + "."));
+    }
+
+    private Optional<Refusal> admitIf(Endpoint.Access stage) {
+      if (endpoint.access() != stage) {
+        return Optional.empty();
+      }
+      String header = visit.header("Authorization");
+      String token =
+          header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+              ? header.substring(BEARER.length()).strip()
+              : "";
+      try {
+        visit.admitted(doorkeeper.admit(token, Request.getRemoteAddr(request)));
+        return Optional.empty();
+      } catch (SluiceException refused) {
+        return Optional.of(Refusal.of(refused));
+      }
+    }
+
+    private void received(byte[] body) {
+      visit.received(body);
+      reply(
+          admitIf(Endpoint.Access.TOKEN_AFTER_BODY)
+              .map(refusal -> refusal.from(endpoint))
+              .orElseGet(() -> endpoint instanceof Page ? serve() : serveIfRoom()));
+    }
+
+    private Reply serveIfRoom() {
+      if (!room.tryAcquire()) {
+        return new Refusal(
+                429,
+                ErrorCode.RATE_LIMITED,
+                "The server is already running "
+                    + settings.maxCalls()
+                    + " calls. Try again shortly.")
+            .from(endpoint);
+      }
+      running.add(visit.cancellation());
+      try {
+        return serve();
+      } finally {
+        running.remove(visit.cancellation());
+        room.release();
+      }
+    }
+
+    private Reply serve() {
+      try {
+        return endpoint.serve(visit);
+      } catch (SluiceException failure) {
+        return Refusal.of(failure).from(endpoint);
+      } catch (RuntimeException | StackOverflowError | OutOfMemoryError fault) {
+        return Refusal.internal(fault).from(endpoint);
+      }
+    }
+
+    /**
+     * The rest of the body is read afterwards: closing on a client that is sending would lose it
+     * the reply.
+     */
+    private void refuse(Refusal refusal) {
+      boolean hasBody =
+          request.getLength() > 0 || request.getHeaders().contains("Transfer-Encoding");
+      Reply reply = refusal.from(endpoint);
+      if (hasBody && !request.getHeaders().contains("Expect")) {
+        reply(
+            reply.with("Connection", "close"),
+            Callback.from(
+                () -> Content.Source.consumeAll(request, Callback.from(callback::succeeded)),
+                callback::failed));
+      } else {
+        reply(reply);
+      }
+    }
+
+    private void reply(Reply reply) {
+      reply(reply, callback);
+    }
+
+    private void reply(Reply reply, Callback sent) {
+      metrics.record(
+          endpoint.path(), reply.status(), System.nanoTime() - request.getHeadersNanoTime());
+      slowClients.clientsTurn(request);
+      visit.finish(reply, sent);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.sluice.transport.http;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.entity.Doorkeeper;
+
+/** Why a request is not served, and the HTTP status that says so. */
+record Refusal(int status, SluiceException failure) {
+  Refusal(int status, ErrorCode code, String message) {
+    this(status, new SluiceException(code, message));
+  }
+
+  static Refusal of(SluiceException failure) {
+    // The store's own words name hosts and files, which are no caller's business.
+    return failure.code() == ErrorCode.INTERNAL
+        ? internal(failure)
+        : new Refusal(Reply.statusOf(failure.code()), failure);
+  }
+
+  static Refusal internal(Throwable cause) {
+    System.err.println(
+        "sluice serve: " + (cause instanceof SluiceException ? cause.getMessage() : cause));
+    return new Refusal(500, ErrorCode.INTERNAL, "The server failed. Its operator can see why.");
+  }
+
+  Reply from(Endpoint endpoint) {
+    Reply reply = endpoint.refusal(status, failure);
+    return switch (failure.code()) {
+      case AUTH_DENIED -> reply.with("WWW-Authenticate", "Bearer realm=\"sluice\"");
+      case RATE_LIMITED ->
+          reply.with(
+              "Retry-After",
+              failure.toJson().path("error").path(Doorkeeper.RETRY_AFTER).asText("1"));
+      default -> status == 405 ? reply.with("Allow", endpoint.method()) : reply;
+    };
+  }
+}

@@ -1,0 +1,39 @@
+package dev.sluice.transport.http;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Cancellation;
+import dev.sluice.core.entity.Bearer;
+import dev.sluice.core.text.TextFiles;
+import java.io.ByteArrayInputStream;
+
+/** One admitted request, as an endpoint sees it. */
+public interface Visit {
+  /** Who is calling. An open endpoint does not know. */
+  Bearer bearer();
+
+  byte[] body();
+
+  /** A header's value, or empty text. */
+  String header(String name);
+
+  /** Fires when the server stops waiting for the call. */
+  Cancellation cancellation();
+
+  /** Sends a server-sent event ahead of the reply, which then follows as the last one. */
+  void event(String json);
+
+  /**
+   * Makes a slow reply an event stream with a heartbeat, which is how a departed client is noticed.
+   */
+  void keepAlive(Runnable onDeparture);
+
+  default ObjectNode jsonBody() {
+    if (Json.parse(TextFiles.read(new ByteArrayInputStream(body()), "the body"), "The body")
+        instanceof ObjectNode object) {
+      return object;
+    }
+    throw SluiceException.badParams("The body must be a JSON object.");
+  }
+}
