@@ -16,6 +16,7 @@
     <module>modules/ssh</module>
     <module>modules/http</module>
     <module>modules/chart</module>
+    <module>modules/data</module>
     <module>modules/tools</module>
     <module>modules/gateway</module>
     <module>modules/transport</module>

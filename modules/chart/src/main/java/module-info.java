@@ -1,7 +1,13 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Draws charts. */
+/** Turns rows into plots, and paints those with JFreeChart. */
 @NullMarked
 module dev.sluice.chart {
   requires transitive dev.sluice.core;
+  requires java.desktop;
+  requires net.sf.jasperreports.fonts;
+  requires org.apache.xmlgraphics.batik.svggen;
+  requires org.jfree.jfreechart;
+
+  exports dev.sluice.chart;
 }

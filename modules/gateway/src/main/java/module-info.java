@@ -6,6 +6,7 @@ open module dev.sluice.gateway {
   requires transitive dev.sluice.core;
   requires transitive dev.sluice.store;
   requires dev.sluice.chart;
+  requires dev.sluice.data;
   requires dev.sluice.http;
   requires dev.sluice.policy;
   requires dev.sluice.sql;

@@ -10,4 +10,5 @@ module dev.sluice.sql {
   requires org.xerial.sqlitejdbc;
 
   exports dev.sluice.sql;
+  exports dev.sluice.sql.local;
 }

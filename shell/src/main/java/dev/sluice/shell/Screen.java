@@ -8,6 +8,7 @@ import dev.sluice.core.call.Outcome;
 import dev.sluice.shell.line.Invocation;
 import dev.sluice.shell.render.Grid;
 import dev.sluice.shell.render.Look;
+import dev.sluice.shell.render.TextPlot;
 import dev.sluice.shell.render.TextView;
 import dev.sluice.shell.render.Visible;
 import java.io.Console;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +89,7 @@ public record Screen(
     if (format == Invocation.Format.JSON) {
       print(List.of(Visible.json(json)));
     }
-    if (!(outcome instanceof Outcome.Done)) {
+    if (!(outcome instanceof Outcome.Done done)) {
       if (format != Invocation.Format.JSON || !place.isEmpty()) {
         List<String> lines = TextView.ofFailure(json, display.look());
         lines.set(0, place + lines.getFirst());
@@ -100,6 +102,7 @@ public record Screen(
       List<String> lines =
           TextView.of(
               json, format == Invocation.Format.VERTICAL ? look.with(Look.Layout.VERTICAL) : look);
+      lines = Stream.concat(lines.stream(), TextPlot.of(done, look).stream()).toList();
       if (keyboard == null || !display.page(lines)) {
         print(lines);
       }

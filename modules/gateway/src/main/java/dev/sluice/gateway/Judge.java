@@ -97,6 +97,10 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
 
   private Verdict verdict(
       Operation<?> operation, Classification classification, @Nullable Preview preview) {
+    if (call.request().rows() != null && classification.effect() != Effect.READ) {
+      throw SluiceException.denied(
+          "A capture, feed or chart only reads, and this call is " + inWords(classification) + ".");
+    }
     if (classification.effect().exceeds(call.tool().declaration().atMost())) {
       return new Verdict(classification, Decision.DENY, null);
     }

@@ -82,6 +82,11 @@ public final class SluiceGateway implements Gateway, AutoCloseable {
   }
 
   @Override
+  public void hostFeeds() {
+    actions.data().hostFeeds();
+  }
+
+  @Override
   public ToolCatalog tools() {
     return services.tools();
   }

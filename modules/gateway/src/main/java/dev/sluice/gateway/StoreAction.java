@@ -3,8 +3,12 @@ package dev.sluice.gateway;
 import dev.sluice.core.Classification;
 import dev.sluice.core.plan.StoreChange;
 import dev.sluice.core.saved.Edit;
+import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.TargetConnection;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.gateway.data.LocalFiles;
 import dev.sluice.policy.EditClassifier;
+import java.util.List;
 
 /** Applies edits of saved items. */
 record StoreAction(StoreChange change, Call call) implements Action<StoreChange.Applied> {
@@ -27,7 +31,14 @@ record StoreAction(StoreChange change, Call call) implements Action<StoreChange.
 
   @Override
   public StoreChange.Applied run() {
-    return new StoreChange.Applied(
-        call.services().store().apply(change.edits(), call.caller().isOperator()));
+    List<Saved<?>> saved =
+        call.services().store().apply(change.edits(), call.caller().isOperator());
+    for (Edit edit : change.edits()) {
+      if (edit instanceof Edit.Remove(var _, var item)
+          && item.value() instanceof Workspace deleted) {
+        new LocalFiles(call.services().home()).erase(deleted.id());
+      }
+    }
+    return new StoreChange.Applied(saved);
   }
 }

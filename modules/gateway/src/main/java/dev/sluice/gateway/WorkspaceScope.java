@@ -3,13 +3,17 @@ package dev.sluice.gateway;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
+import dev.sluice.core.db.DbConnection;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.ActiveWorkspace;
+import dev.sluice.core.saved.Edit;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.ToolCatalog;
+import dev.sluice.gateway.data.LocalFiles;
 import dev.sluice.store.Snapshot;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,22 +21,22 @@ import org.jspecify.annotations.Nullable;
 /** One workspace in one snapshot, as one caller sees it. */
 final class WorkspaceScope implements Scope {
   private final Snapshot snapshot;
-  private final ToolCatalog tools;
+  private final Services services;
   private final Caller caller;
   private final Workspace workspace;
   private boolean usedOperatorAuthority;
 
   private WorkspaceScope(
-      Snapshot snapshot, ToolCatalog tools, Caller caller, @Nullable String name) {
+      Snapshot snapshot, Services services, Caller caller, @Nullable String name) {
     this.snapshot = snapshot;
-    this.tools = tools;
+    this.services = services;
     this.caller = caller;
     workspace = name == null ? byId(snapshot, caller.workspaces().getFirst()) : reachable(name);
   }
 
   /** The named workspace, or the caller's default one. */
   static WorkspaceScope of(Services services, Caller caller, @Nullable String name) {
-    return new WorkspaceScope(services.store().snapshot(), services.tools(), caller, name);
+    return new WorkspaceScope(services.store().snapshot(), services, caller, name);
   }
 
   static Workspace namedOrActive(Snapshot snapshot, @Nullable String name) {
@@ -108,22 +112,53 @@ final class WorkspaceScope implements Scope {
 
   @Override
   public Scope in(String workspaceName) {
-    return new WorkspaceScope(snapshot, tools, caller, workspaceName);
+    return new WorkspaceScope(snapshot, services, caller, workspaceName);
   }
 
   @Override
   public ToolCatalog tools() {
-    return tools;
+    return services.tools();
   }
 
+  /** The connection {@code local} is found, but it is not saved, and so not listed. */
   @Override
   public <T> Optional<Saved<T>> find(Class<T> type, String name) {
+    if (type == DbConnection.class && name.equals(DbConnection.LOCAL)) {
+      T local = type.cast(new LocalFiles(services.home()).connection(workspace.id()));
+      return Optional.of(new Saved<>(name, 1, true, false, Instant.EPOCH, Instant.EPOCH, local));
+    }
     return snapshot.find(workspace.id(), type, name);
   }
 
   @Override
   public <T> List<Saved<T>> list(Class<T> type) {
     return snapshot.list(workspace.id(), type);
+  }
+
+  @Override
+  public Edit put(String name, Record value) {
+    refuseLocal(name, value);
+    return Scope.super.put(name, value);
+  }
+
+  @Override
+  public <T extends Record> Edit replace(Saved<T> previous, String name, T value) {
+    refuseLocal(previous.name(), value);
+    return Scope.super.replace(previous, name, value);
+  }
+
+  @Override
+  public Edit remove(Saved<?> item) {
+    refuseLocal(item.name(), item.value());
+    return Scope.super.remove(item);
+  }
+
+  private static void refuseLocal(String name, Object value) {
+    if (value instanceof DbConnection && name.equals(DbConnection.LOCAL)) {
+      throw SluiceException.badParams(
+              "The connection 'local' is part of the workspace, and cannot be changed.")
+          .hint("Its tables are made by data_capture and removed by data_drop.");
+    }
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.DbAddress;
 import dev.sluice.core.db.Table;
+import dev.sluice.sql.local.LocalTypes;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -37,6 +38,7 @@ final class Sqlite implements Dialect {
         (SQLiteConnection)
             config.createConnection("jdbc:sqlite:" + Path.of(address.database()).toUri());
     session.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+    LocalTypes.install(session);
     session.setAutoCommit(false);
     return session;
   }
@@ -66,6 +68,8 @@ final class Sqlite implements Dialect {
         switch (row.getObject(column)) {
           case null -> NullNode.instance;
           case Double number -> Values.floating(number);
+          case Integer flag when type.equals(LocalTypes.FLAG) -> BooleanNode.valueOf(flag != 0);
+          case String json when type.equals(LocalTypes.JSON) -> Values.json(json);
           case Number number -> Values.integer(number.longValue());
           case byte[] bytes -> Values.binary(bytes);
           case Object text -> TextNode.valueOf(text.toString());

@@ -14,6 +14,9 @@ public interface Gateway {
 
   ToolCatalog tools();
 
+  /** From now on this process runs every feed that no other one is running. */
+  void hostFeeds();
+
   /** The workspace of that name or, for null, the active one. */
   Workspace workspace(@Nullable String name);
 

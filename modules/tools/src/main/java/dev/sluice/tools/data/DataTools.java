@@ -5,7 +5,24 @@ import java.util.List;
 
 /** This area's tools. */
 public final class DataTools {
-  public static final List<Class<? extends ToolInput>> ALL = List.of();
+  public static final List<Class<? extends ToolInput>> ALL =
+      List.of(
+          DataCapture.class,
+          DataImport.class,
+          DataList.class,
+          DataDrop.class,
+          FeedAdd.class,
+          FeedList.class,
+          FeedStart.class,
+          FeedStop.class,
+          FeedRemove.class,
+          HistoryQuery.class,
+          ChartCreate.class,
+          ChartAddLayer.class,
+          ChartRender.class,
+          ChartList.class,
+          ChartDelete.class,
+          DocsGet.class);
 
   private DataTools() {}
 }

@@ -1,0 +1,130 @@
+package dev.sluice.gateway.data;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Cancellation;
+import dev.sluice.core.call.Gateway;
+import dev.sluice.core.call.Outcome;
+import dev.sluice.core.call.Progress;
+import dev.sluice.core.call.Request;
+import dev.sluice.core.data.Source;
+import dev.sluice.core.db.RowSink;
+import dev.sluice.core.db.Rows;
+import dev.sluice.core.saved.Workspace;
+import dev.sluice.gateway.Call;
+import dev.sluice.sql.Page;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a source through the gateway. The call streams, so the gateway runs it only if it is a
+ * read.
+ */
+record SourceReader(
+    Gateway gateway,
+    Caller caller,
+    Workspace workspace,
+    Cancellation cancellation,
+    @Nullable Integer timeoutMs) {
+  private static final int LARGEST_RESULT = 1_000_000;
+
+  static SourceReader forCaller(Call call) {
+    return new SourceReader(
+        call.services().gateway(),
+        call.caller(),
+        call.workspace(),
+        call.cancellation(),
+        call.options().timeoutMs());
+  }
+
+  /** Agents can query whatever is stored, so it is read as an agent would read it, whoever asks. */
+  static SourceReader forStoring(Call call) {
+    return new SourceReader(
+        call.services().gateway(),
+        asAgent(call.caller(), call.workspace()),
+        call.workspace(),
+        call.cancellation(),
+        call.options().timeoutMs());
+  }
+
+  static Caller asAgent(Caller caller, Workspace workspace) {
+    return new Caller(
+        caller.isOperator() ? Caller.Role.AGENT : caller.role(),
+        caller.name(),
+        caller.session(),
+        List.of(workspace.id()),
+        caller.tools());
+  }
+
+  /** Gives the sink every row of the source, and returns the rest of its result. */
+  ObjectNode read(Source source, RowSink sink) {
+    var stream = new Stream(sink);
+    ObjectNode result = call(request(source).streamingTo(stream), source);
+    ResultRows.requireSuccess(result);
+    if (!stream.began) {
+      if (result.path("truncated").asBoolean() && !source.arguments().has("limit")) {
+        throw new SluiceException(
+                ErrorCode.TOO_LARGE,
+                source.tool() + " gave only part of its result, so nothing was kept.")
+            .hint("Narrow the call, or give it a limit of your own.");
+      }
+      ResultRows.send(result, source.field(), sink);
+    }
+    return result;
+  }
+
+  /** Refuses a source that is not a read, without running it. */
+  void requireRead(Source source) {
+    var _ = call(request(source).streamingTo(new Page(0, 0)).asPreview(), source);
+  }
+
+  private Request request(Source source) {
+    ObjectNode arguments =
+        source
+            .arguments()
+            .deepCopy()
+            .put("workspace", workspace.name())
+            .put("maxBytes", LARGEST_RESULT);
+    if (timeoutMs != null && !arguments.has("timeoutMs")) {
+      arguments.put("timeoutMs", timeoutMs);
+    }
+    return Request.of(source.tool(), arguments).watchedBy(cancellation, Progress.NONE);
+  }
+
+  private ObjectNode call(Request request, Source source) {
+    Outcome outcome = gateway.call(caller, request);
+    if (outcome instanceof Outcome.Done) {
+      return outcome.json();
+    }
+    ObjectNode error = outcome.json().withObjectProperty("error");
+    var failure =
+        new SluiceException(
+            ErrorCode.valueOf(error.path("code").asText()), error.path("message").asText());
+    error.remove(List.of("code", "message", "missing")).forEachEntry(failure::detail);
+    throw failure.detail("source", source.tool());
+  }
+
+  /** Notices whether the tool streamed, as those with results of any size do. */
+  private static final class Stream implements RowSink {
+    private final RowSink sink;
+    private boolean began;
+
+    Stream(RowSink sink) {
+      this.sink = sink;
+    }
+
+    @Override
+    public void columns(List<Rows.Column> columns) {
+      began = true;
+      sink.columns(columns);
+    }
+
+    @Override
+    public boolean row(ArrayNode values) {
+      return sink.row(values);
+    }
+  }
+}
