@@ -43,6 +43,16 @@ record Command(
               "check the installation, and say how to mend it",
               Command::doctor),
           new Command(
+              "backup",
+              BackupCommands.BACKUP_USAGE,
+              "write the whole home to one file",
+              BackupCommands::backup),
+          new Command(
+              "restore",
+              BackupCommands.RESTORE_USAGE,
+              "put a backup into the home",
+              BackupCommands::restore),
+          new Command(
               "completion",
               ShellCompletion.USAGE,
               "print the completion script for a shell",

@@ -2,10 +2,12 @@ package dev.sluice.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
 import dev.sluice.core.Version;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.server.McpRequestHandler;
+import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpServerSession;
 import io.modelcontextprotocol.spec.McpServerTransport;
@@ -35,9 +37,19 @@ final class ClassicEra implements Era {
       handlers.put(
           method,
           (sdk, params) ->
-              Mono.just(
-                  methods.answer(
-                      method, (JsonNode) params, client, Exchange.in(sdk.transportContext()))));
+              Mono.<Object>fromSupplier(
+                      () ->
+                          methods.answer(
+                              method,
+                              (JsonNode) params,
+                              client,
+                              Exchange.in(sdk.transportContext())))
+                  .onErrorMap(
+                      SluiceException.class,
+                      wrong ->
+                          McpError.builder(McpSchema.ErrorCodes.INVALID_PARAMS)
+                              .message(wrong.getMessage())
+                              .build()));
     }
     session =
         new McpServerSession(
@@ -71,7 +83,7 @@ final class ClassicEra implements Era {
     return Mono.just(
         new McpSchema.InitializeResult(
             version,
-            McpSchema.ServerCapabilities.builder().tools(false).build(),
+            McpSchema.ServerCapabilities.builder().tools(false).prompts(false).build(),
             McpSchema.Implementation.builder(Methods.SERVER_NAME, Version.current()).build(),
             Methods.INSTRUCTIONS,
             null));

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
 import dev.sluice.core.Version;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.modern.JsonRpc;
+import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpAsyncResponse;
 import io.modelcontextprotocol.modern.server.McpFeature;
@@ -72,7 +74,7 @@ final class ModernEra implements Era {
 
     @Override
     public void capabilities(McpSchema.ServerCapabilities.Builder capabilities) {
-      capabilities.tools(false);
+      capabilities.tools(false).prompts(false);
     }
 
     @Override
@@ -91,8 +93,13 @@ final class ModernEra implements Era {
               context.clientCapabilities().supportsElicitationForm()
                   ? Client.Forms.AS_RESULT
                   : Client.Forms.NONE);
-      ObjectNode result =
-          served.answer(context.method(), tree, client, Exchange.in(context.transportContext()));
+      ObjectNode result;
+      try {
+        result =
+            served.answer(context.method(), tree, client, Exchange.in(context.transportContext()));
+      } catch (SluiceException wrong) {
+        return Mono.error(McpException.invalidParams(wrong.getMessage()));
+      }
       if (result.has("inputRequests")) {
         return Mono.just(
             McpAsyncResponse.result(

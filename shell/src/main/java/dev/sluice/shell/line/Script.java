@@ -39,7 +39,7 @@ public final class Script {
 
   /** Variables are looked up as each line is read. With null, a dollar sign is plain text. */
   public Script(String text, @Nullable Map<String, String> variables) {
-    this.text = text.replace("\r\n", "\n");
+    this.text = text.replace("\r\n", "\n").replace('\r', '\n');
     this.variables = variables;
   }
 

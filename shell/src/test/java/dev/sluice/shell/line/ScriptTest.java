@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptTest {
   @Test
@@ -32,6 +34,13 @@ class ScriptTest {
       assertThat(new Script(line + " # note\n", Map.of("a", "no")).next().orElseThrow().words())
           .isEqualTo(words);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void aCommentEndsAtAnyLineEnd(String end) {
+    assertThat(Script.commands(String.join(end, "# note", "a \\", " b", "c")))
+        .containsExactly(List.of("a", "b"), List.of("c"));
   }
 
   @Test
