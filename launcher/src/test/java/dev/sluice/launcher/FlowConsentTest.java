@@ -65,8 +65,11 @@ class FlowConsentTest {
 
   @Test
   void theFingerprintCoversRevisionsInputsAndEnvironment() {
-    String yaml = "inputs: [{name: id, type: number}]\nsteps:\n" + read("look", "select 1", "");
+    String yaml =
+        "inputs: [{name: id, type: number}]\nsteps:\n"
+            + "- {id: look, tool: api_send_request, arguments: {url: 'http://127.0.0.1/{{a}}'}}";
     flows.save(yaml);
+    sluice.setUp("workspace_set_variable", "name", "a", "value", "b");
     sluice.setUp("workspace_set_variable", "name", "a", "value", "b", "environment", "eu");
     ObjectNode call = args("flow", "f", "inputs", args("id", 1));
     Supplier<String> text =
@@ -92,10 +95,9 @@ class FlowConsentTest {
             () -> call.set("inputs", args("id", 2)),
             () -> call.put("environment", "eu"),
             () -> flows.save(yaml),
-            () -> {
-              sluice.setUp("db_delete_connection", "connection", "db");
-              sluice.setUp("db_create_connection", "name", "db", "url", flows.db.url());
-            });
+            () ->
+                sluice.setUp(
+                    "workspace_set_variable", "name", "a", "value", "c", "environment", "eu"));
     for (Runnable change : changes) {
       change.run();
       texts.add(text.get());

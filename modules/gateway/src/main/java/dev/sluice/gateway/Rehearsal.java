@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Rehearsal(
     Cover cover, @Nullable String target, @Nullable JsonNode preview, JsonNode findings) {
   private static final Rehearsal ANSWER =
-      new Rehearsal(new Cover(Effect.READ, null, null), null, null, NullNode.instance);
+      new Rehearsal(Cover.of(Effect.READ), null, null, NullNode.instance);
 
   public enum Depth {
     /**

@@ -22,8 +22,10 @@ final class StepConsent {
   private StepConsent() {}
 
   static Cover coverOf(Operation<?> operation, Effect effect, @Nullable Preview preview) {
-    return new Cover(
-        effect, reach(operation), preview == null ? null : payload(operation, preview));
+    return preview == null
+        ? new Cover(effect, reach(operation), null, null)
+        : new Cover(
+            effect, reach(operation), payload(operation, preview), digest(preview.findings()));
   }
 
   /** Returns if the run's consent covers the step, or a person has approved the step itself. */
@@ -56,10 +58,11 @@ final class StepConsent {
     if (verdict.decision() == Decision.RUN) {
       return true;
     }
-    Cover actual = coverOf(operation, verdict.effect(), verdict.preview());
+    Cover asShown = coverOf(operation, shown.effect(), verdict.preview());
     boolean exact = verdict.decision() == Decision.APPROVE || operation instanceof FlowOperation;
-    return Objects.equals(actual.reach(), shown.reach())
-        && (!exact || Objects.equals(actual.payload(), shown.payload()));
+    return exact
+        ? shown.equals(asShown) || shown.equals(asShown.whateverIsFound())
+        : Objects.equals(asShown.reach(), shown.reach());
   }
 
   static String digest(Object value) {

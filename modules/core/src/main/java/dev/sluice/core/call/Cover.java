@@ -8,5 +8,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reach the target and the revisions of the saved items used, if they were known
  * @param payload a digest of the whole operation, if the preview showed all of it
+ * @param findings a digest of what the preview found on the target, unless earlier steps may change
+ *     it
  */
-public record Cover(Effect effect, @Nullable String reach, @Nullable String payload) {}
+public record Cover(
+    Effect effect, @Nullable String reach, @Nullable String payload, @Nullable String findings) {
+  /** For a step of which no more is known. */
+  public static Cover of(Effect effect) {
+    return new Cover(effect, null, null, null);
+  }
+
+  public Cover whateverIsFound() {
+    return new Cover(effect, reach, payload, null);
+  }
+}

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param covers by the name of a step or of one item's pass
  */
 record Grant(Policy policy, Map<String, Cover> covers) {
-  static final Cover NOTHING = new Cover(Effect.READ, null, null);
+  static final Cover NOTHING = Cover.of(Effect.READ);
 
   Cover coverOf(Step step, @Nullable Integer index) {
     return covers.getOrDefault(step.key(index), covers.getOrDefault(step.id(), NOTHING));

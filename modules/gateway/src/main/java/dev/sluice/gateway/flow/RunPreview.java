@@ -21,6 +21,7 @@ import dev.sluice.gateway.Call;
 import dev.sluice.gateway.Preview;
 import dev.sluice.gateway.Rehearsal;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,8 +43,10 @@ final class RunPreview {
   private final Map<String, Cover> covers = new HashMap<>();
   private final ObjectNode shown;
 
-  /** Set once a step may save an item, which a later one can then name. */
-  private boolean mayHaveSaved;
+  /**
+   * An empty name stands for the saved items, to which a step may add one that a later step names.
+   */
+  private final Set<String> changedTargets = new HashSet<>();
 
   RunPreview(Call call, Actions actions, Script script) {
     this.call = call;
@@ -116,9 +119,12 @@ final class RunPreview {
     }
     Cover cover =
         Fields.within("Step '" + step.key(index) + "'", () -> rehearse(step, index, line));
-    covers.put(step.key(index), cover);
+    // Row counts and file hashes on a target that an earlier step changes are bound to move.
+    boolean changedEarlier =
+        cover.effect() != Effect.READ && !changedTargets.add(line.path("target").asText());
+    covers.put(step.key(index), changedEarlier ? cover.whateverIsFound() : cover);
     findings.add(step.key(index)).add(Json.tree(cover));
-    mayHaveSaved |= cover.effect() != Effect.READ && !line.has("target");
+
     if (step.when() != null) {
       line.put("conditional", true);
     }
@@ -145,13 +151,12 @@ final class RunPreview {
       call.cancellation().check();
       if (known
           && (FINAL.contains(failure.code())
-              || (found == null && !mayHaveSaved && step.when() == null))) {
+              || (found == null && !changedTargets.contains("") && step.when() == null))) {
         throw failure;
       }
       problem = known ? failure.getMessage() : null;
     }
-    Cover cover =
-        found == null ? new Cover(tool.declaration().atLeast(), null, null) : found.cover();
+    Cover cover = found == null ? Cover.of(tool.declaration().atLeast()) : found.cover();
     if (step.repeats() && known && cover.effect() != Effect.READ) {
       throw SluiceException.badParams(
           "Only a read can be retried or polled, and this call is not one.");

@@ -46,10 +46,11 @@ final class RunValues {
     }
     finished.add(done.id());
     if (output != null) {
-      ArrayNode items = done.items() == null ? null : passes.getOrDefault(done.id(), Json.array());
+      ArrayNode items =
+          done.items() == null ? null : passes.computeIfAbsent(done.id(), _ -> Json.array());
       steps.set(
           done.id(),
-          items == null ? output : Json.object().put("count", items.size()).set("items", items));
+          items == null ? output : Json.object().put("count", done.items()).set("items", items));
     }
   }
 

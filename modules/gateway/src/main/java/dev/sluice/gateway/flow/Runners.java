@@ -102,7 +102,7 @@ final class Runners {
     try (lease) {
       left = mine.attempt().drive();
     } catch (SluiceException storeFailed) {
-      // With its lease gone, the next look at the run finds it interrupted.
+      // With its lease gone and no heartbeat, the run will be found interrupted.
       return;
     } finally {
       over.cancel();
