@@ -13,4 +13,7 @@ module dev.sluice.store {
   requires org.postgresql.jdbc;
 
   exports dev.sluice.store;
+
+  opens dev.sluice.store to
+      com.fasterxml.jackson.databind;
 }
