@@ -12,6 +12,7 @@ import dev.sluice.core.call.Gateway;
 import dev.sluice.core.call.Outcome;
 import dev.sluice.core.call.Request;
 import dev.sluice.core.db.DbConnection;
+import dev.sluice.core.flow.Flow;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.TargetConnection;
@@ -99,6 +100,9 @@ final class Demo {
       }
     } catch (IOException e) {
       throw SluiceException.io("make " + file, e);
+    }
+    if (operator.gateway().scope(operator.caller()).find(Flow.class, "ship-order").isEmpty()) {
+      call(operator, "flow_save", Json.object().put("definition", resource("ship-order.yaml")));
     }
   }
 
