@@ -183,7 +183,7 @@ class ServerTest {
                       "confirmation_text",
                       text)))
           .isEqualTo("CONFIRMATION_REQUIRED");
-      assertThat(two.tool("activity_list").findValuesAsText("caller")).containsOnly("token:two");
+      assertThat(two.tool("activity_list").findValuesAsText("caller")).containsOnly("token/two");
       assertThat(code(one.tool("db_query_readonly", "connection", "other", "sql", "select 1")))
           .isEqualTo("NOT_FOUND");
       assertThat(one.tool("workspace_current").path("connections").findValuesAsText("name"))

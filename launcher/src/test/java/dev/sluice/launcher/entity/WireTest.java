@@ -116,7 +116,7 @@ class WireTest {
     assertThat(all.action("call_method", "name", "bump", "args", List.of(1)).text())
         .contains("\"data\":{\"name\":\"bump\",\"result\":{\"n\":3.00}}");
     assertThat(sluice.asOperator("activity_list").at("/events/0/caller").asText())
-        .isEqualTo("token:all");
+        .isEqualTo("token/all");
     assertThat(sluice.filesHolding(all.token())).isEmpty();
   }
 
@@ -199,6 +199,41 @@ class WireTest {
     assertThat(brief.get("/whoami").text()).contains("expired");
     assertThat(code(sluice.asOperator("token_create", "name", "x", "tools", "token_create")))
         .isEqualTo("BAD_PARAMS");
+  }
+
+  @Test
+  void aMethodRunsTheFlowThatWasVettedAndNoLaterOne() {
+    String flow =
+        """
+    {"name": "rename", "inputs": [{"name": "id", "type": "number"}], "result": {"$ref": "/steps/look"}, "steps": [
+      {"id": "set", "tool": "db_execute", "arguments": {"connection": "shop", "sql": "update big set word = 'new' where id = ?", "params": [{"$ref": "/inputs/id"}]}},
+      {"id": "look", "tool": "db_query_readonly", "arguments": {"connection": "shop", "sql": "select word, 1 / id as n from big where id = ?", "params": [{"$ref": "/inputs/id"}]}}]}
+    """;
+    sluice.setUp("flow_save", "definition", flow);
+    sluice.setUp(
+        "entity_define_method",
+        "connection",
+        "shop",
+        "name",
+        "touch",
+        "flow",
+        "rename",
+        "args",
+        "id:number");
+    sluice.policy("guarded");
+    assertThat(all.action("call_method", "name", "touch", "args", List.of(1)).json().path("data"))
+        .hasToString("{\"name\":\"touch\",\"result\":{\"word\":\"new\",\"n\":1}}");
+    WireClient.Answer failed = all.action("call_method", "name", "touch", "args", List.of(0));
+    assertThat(failed.verdict()).isEqualTo("422 QUERY_ERROR");
+    assertThat(
+            failed.text()
+                + sluice.asAgent("entity_call_method", "name", "touch", "args", List.of(2)))
+        .doesNotContain("big", "rename", "look");
+    assertThat(sluice.asAgent("flow_list_runs").path("runs")).isEmpty();
+    sluice.setUp(
+        "flow_save", "definition", flow.replace("'new'", "'other'"), "expectedRevision", 1);
+    assertThat(all.action("call_method", "name", "touch", "args", List.of(1)).verdict())
+        .isEqualTo("403 CAP_DENIED");
   }
 
   @Test

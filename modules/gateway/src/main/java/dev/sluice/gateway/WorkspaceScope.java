@@ -4,6 +4,7 @@ import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.db.DbConnection;
+import dev.sluice.core.entity.CapabilityToken;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.ActiveWorkspace;
 import dev.sluice.core.saved.Edit;
@@ -123,6 +124,9 @@ final class WorkspaceScope implements Scope {
   /** The connection {@code local} is found, but it is not saved, and so not listed. */
   @Override
   public <T> Optional<Saved<T>> find(Class<T> type, String name) {
+    if (isBeyondToken(type, name)) {
+      return Optional.empty();
+    }
     if (type == DbConnection.class && name.equals(DbConnection.LOCAL)) {
       T local = type.cast(new LocalFiles(services.home()).connection(workspace.id()));
       return Optional.of(new Saved<>(name, 1, true, false, Instant.EPOCH, Instant.EPOCH, local));
@@ -132,7 +136,20 @@ final class WorkspaceScope implements Scope {
 
   @Override
   public <T> List<Saved<T>> list(Class<T> type) {
-    return snapshot.list(workspace.id(), type);
+    List<Saved<T>> all = snapshot.list(workspace.id(), type);
+    return type == DbConnection.class
+        ? all.stream().filter(saved -> !isBeyondToken(type, saved.name())).toList()
+        : all;
+  }
+
+  /** A token that names a connection sees no other database. */
+  private boolean isBeyondToken(Class<?> type, String name) {
+    return type == DbConnection.class
+        && caller.role() == Caller.Role.TOKEN
+        && CapabilityToken.behind(this)
+            .map(CapabilityToken::connection)
+            .filter(own -> !own.equals(name))
+            .isPresent();
   }
 
   @Override

@@ -50,7 +50,10 @@ public record CapabilityToken(
 
   public static final int DEFAULT_RATE = 120;
   private static final String PREFIX = "sluice_";
-  private static final String CALLER = "token:";
+
+  /** With a colon, masking would take a caller's name for a credential. */
+  private static final String CALLER = "token/";
+
   private static final int ID_END = PREFIX.length() + 16;
 
   public static String newText() {

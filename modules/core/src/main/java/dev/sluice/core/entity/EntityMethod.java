@@ -38,8 +38,7 @@ public record EntityMethod(
     COLLECTION
   }
 
-  /** {@code step} is the one whose result the method returns, or null for none. */
-  public record PinnedFlow(String name, long revision, @Nullable String step) {}
+  public record PinnedFlow(String name, long revision) {}
 
   public record Parameter(
       String name, ArgumentType type, boolean required, @Nullable String purpose) {

@@ -63,7 +63,7 @@ public final class EntityActions {
         EntityMethod method = requireNonNull(local.exposure().methods().get(name));
         var invocation = new Invocation(name, method, method.bind(args));
         yield method.flow() != null
-            ? new FlowMethodAction(invocation, call)
+            ? new FlowMethodAction(invocation, actions, call)
             : new SqlMethodAction(invocation, database);
       }
     };

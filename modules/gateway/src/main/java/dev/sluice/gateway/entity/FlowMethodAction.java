@@ -1,13 +1,54 @@
 package dev.sluice.gateway.entity;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Ids;
+import dev.sluice.core.Json;
+import dev.sluice.core.Lazy;
 import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.entity.EntityMethod;
+import dev.sluice.core.flow.Flow;
+import dev.sluice.core.flow.FlowOperation;
+import dev.sluice.core.flow.RunStatus;
+import dev.sluice.core.saved.Saved;
 import dev.sluice.gateway.Action;
+import dev.sluice.gateway.Actions;
 import dev.sluice.gateway.Call;
 import dev.sluice.gateway.Preview;
+import java.util.List;
 
-record FlowMethodAction(Invocation invocation, Call call) implements Action<ObjectNode> {
+/**
+ * A method over a flow. Its run has the reach of an agent, and belongs to no caller, so none can
+ * read its steps.
+ */
+final class FlowMethodAction implements Action<ObjectNode> {
+  private final Invocation invocation;
+  private final Actions actions;
+  private final Discretion discretion;
+  private final Call inner;
+  private final Lazy<Action<ObjectNode>> start = new Lazy<>(this::bindStart);
+
+  FlowMethodAction(Invocation invocation, Actions actions, Call call) {
+    this.invocation = invocation;
+    this.actions = actions;
+    discretion = new Discretion(call, List.of());
+    var runner =
+        new Caller(
+            Caller.Role.TOKEN,
+            call.caller().name() + "/" + invocation.name(),
+            "method/" + Ids.next(),
+            List.of(call.workspace().id()),
+            null);
+    inner = Discretion.unwatched(call, call.services().gateway().scope(runner));
+  }
+
   @Override
   public Classification classify() {
     return Classification.risky("its method can change data");
@@ -15,11 +56,57 @@ record FlowMethodAction(Invocation invocation, Call call) implements Action<Obje
 
   @Override
   public Preview preview() {
-    return Preview.of(invocation.shown());
+    Action<ObjectNode> pinned = start.get();
+    return new Preview(
+        invocation.shown(), discretion.guard(pinned::preview).findings(), Classification.READ);
   }
 
   @Override
   public ObjectNode run() {
-    throw SluiceException.badParams("There are no flows.");
+    String id = discretion.guard(start.get()::run).path("run").asText();
+    ObjectNode run =
+        discretion.guard(
+            actions.bind(new FlowOperation.GetRun(id, null, Integer.MAX_VALUE), inner)::run);
+    String status = run.path("status").asText();
+    if (status.equals(RunStatus.FAILED.label())) {
+      throw new SluiceException(
+          ErrorCode.QUERY_ERROR,
+          "The method failed, and may have done part of its work. The operator can see why in the activity log.");
+    }
+    if (!status.equals(RunStatus.SUCCEEDED.label())) {
+      throw new SluiceException(
+          ErrorCode.OUTCOME_UNKNOWN,
+          "The method has not finished, and may yet. Do not call it again; the operator can see how it stands.");
+    }
+    return shaped(run.path("result"));
+  }
+
+  private Action<ObjectNode> bindStart() {
+    EntityMethod.PinnedFlow pin = requireNonNull(invocation.method().flow());
+    Saved<Flow> flow =
+        inner
+            .scope()
+            .find(Flow.class, pin.name())
+            .filter(saved -> saved.revision() == pin.revision())
+            .orElseThrow(
+                () ->
+                    new SluiceException(
+                        ErrorCode.CAP_DENIED,
+                        "This method has changed since the operator vetted it, and must be defined again."));
+    return actions.bind(new FlowOperation.Start(flow, invocation.arguments(), null), inner);
+  }
+
+  private ObjectNode shaped(JsonNode result) {
+    if (result.has("columns") && result.has("rows")) {
+      return invocation.returningRows(result);
+    }
+    ArrayNode all =
+        result instanceof ArrayNode list
+            ? list
+            : result.isMissingNode() ? Json.array() : Json.array().add(result);
+    return invocation.returning(
+        invocation.method().returns() == EntityMethod.Returns.COLLECTION
+            ? all
+            : all.isEmpty() ? NullNode.instance : all.get(0));
   }
 }

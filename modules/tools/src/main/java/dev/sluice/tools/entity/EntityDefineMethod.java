@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Effect;
+import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.DbConnection;
 import dev.sluice.core.entity.EntityMethod;
 import dev.sluice.core.entity.EntityOperation;
 import dev.sluice.core.entity.Exposure;
+import dev.sluice.core.flow.Flow;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Saved;
@@ -20,6 +22,7 @@ import dev.sluice.core.tool.Shape;
 import dev.sluice.core.tool.Tool;
 import dev.sluice.core.tool.ToolInput;
 import dev.sluice.core.tool.ValueType;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -40,8 +43,11 @@ record EntityDefineMethod(
     @Arg("One statement, with a ? for each argument in order.") @Nullable String sql,
     @Arg("In place of sql, a stored procedure that takes the arguments in order.")
         @Nullable String procedure,
-    @Arg("In place of sql, a flow whose inputs the arguments are.") @Nullable String flow,
-    @Arg("The flow's step whose result is returned; by default none is.") @Nullable String step,
+    @Arg(
+            value =
+                "In place of sql, a flow. The arguments are its inputs, by name, and its result is returned.",
+            names = Flow.class)
+        @Nullable String flow,
     @Arg(
             value =
                 "Each as name:type, with ? after an optional one, or as {name, type, required, purpose}. Types: text, number, boolean, object, collection.",
@@ -60,10 +66,8 @@ record EntityDefineMethod(
 
   @Override
   public Plan plan(Scope scope) {
-    if (Stream.of(sql, procedure, flow).filter(Objects::nonNull).count() != 1
-        || (step != null && flow == null)) {
-      throw SluiceException.badParams(
-          "Give one of 'sql', 'procedure' and 'flow'; only a flow takes 'step'.");
+    if (Stream.of(sql, procedure, flow).filter(Objects::nonNull).count() != 1) {
+      throw SluiceException.badParams("Give one of 'sql', 'procedure' and 'flow'.");
     }
     Saved<DbConnection> target = scope.get(DbConnection.class, connection);
     List<EntityMethod.Parameter> parameters =
@@ -80,7 +84,12 @@ record EntityDefineMethod(
           scope,
           target,
           new EntityMethod(
-              parameters, shape, purpose, null, true, FlowPin.of(scope, flow, step, parameters)));
+              parameters,
+              shape,
+              purpose,
+              null,
+              true,
+              pin(scope.get(Flow.class, flow), parameters)));
     }
     String statement =
         sql != null
@@ -97,6 +106,32 @@ record EntityDefineMethod(
                 scope,
                 target,
                 new EntityMethod(parameters, shape, purpose, statement, writes, null)));
+  }
+
+  private static EntityMethod.PinnedFlow pin(
+      Saved<Flow> flow, List<EntityMethod.Parameter> parameters) {
+    var inputs = new ArrayList<String>();
+    for (JsonNode input : flow.value().definition().path("inputs")) {
+      String name = input.path("name").asText();
+      inputs.add(name);
+      if (input.path("secret").asBoolean()) {
+        throw SluiceException.badParams(
+            "The input '" + name + "' is a secret, and a method's arguments are logged.");
+      }
+      if (!input.has("default")
+          && input.path("required").asBoolean(true)
+          && parameters.stream()
+              .noneMatch(parameter -> parameter.required() && parameter.name().equals(name))) {
+        throw SluiceException.badParams(
+            "The flow needs the input '" + name + "', so 'args' must have it.");
+      }
+    }
+    for (EntityMethod.Parameter parameter : parameters) {
+      if (!inputs.contains(parameter.name())) {
+        throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "input", parameter.name(), inputs);
+      }
+    }
+    return new EntityMethod.PinnedFlow(flow.name(), flow.revision());
   }
 
   private Plan save(Scope scope, Saved<DbConnection> target, EntityMethod method) {
