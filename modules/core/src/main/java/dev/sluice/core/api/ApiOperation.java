@@ -38,6 +38,9 @@ public sealed interface ApiOperation<R> extends Operation<R> {
   record ReadImport(@Nullable String path, @Nullable String text)
       implements ApiOperation<Imported> {}
 
+  /** The size that this call's result will be cut to, so that a page can end where it fits. */
+  record ResultSize() implements ApiOperation<Integer> {}
+
   /** The newest sends: of one saved request, if it is named. */
   record ListHistory(int limit, @Nullable String request)
       implements ApiOperation<List<ObjectNode>> {}

@@ -31,6 +31,7 @@ public final class ApiActions {
 
       case ApiOperation.ReadImport source ->
           Action.reading(() -> new ImportReader(call).read(source));
+      case ApiOperation.ResultSize _ -> Action.reading(call.trace()::maxBytes);
       case ApiOperation.ListHistory query -> Action.reading(() -> new History(call).list(query));
       case ApiOperation.GetHistory(String id) -> Action.reading(() -> new History(call).get(id));
     };

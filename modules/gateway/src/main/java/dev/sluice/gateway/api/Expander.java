@@ -105,8 +105,11 @@ final class Expander {
     return chunks;
   }
 
-  String text(Template template, String place, boolean forCredentials) {
-    return chunks(template, place, forCredentials).stream().map(Chunk::text).collect(joining());
+  /** A plain variable that is used as a credential is one, for this call. */
+  void hideVariables(List<Chunk> chunks) {
+    chunks.stream()
+        .filter(chunk -> chunk.variable() != null && !chunk.secret())
+        .forEach(chunk -> hide(chunk.text()));
   }
 
   /** A chunk as it is written out. A secret's encoded form is a secret too. */

@@ -82,6 +82,9 @@ record Prepared(
     }
     List<Expander.Chunk> chunks =
         expander.chunks(template, "the header " + name, Credentials.isHeader(name));
+    if (Credentials.isHeader(name)) {
+      expander.hideVariables(chunks);
+    }
     boolean cookies = name.equalsIgnoreCase("Cookie");
     for (Expander.Chunk chunk : chunks) {
       if (chunk.variable() != null
@@ -154,10 +157,16 @@ record Prepared(
   }
 
   private static String setting(Auth auth, String name, Expander expander) {
-    return expander.text(
-        auth.setting(name),
-        "auth." + name,
-        Auth.CREDENTIALS.contains(name) || name.equals("username") || name.equals("clientId"));
+    boolean credential = Auth.CREDENTIALS.contains(name);
+    List<Expander.Chunk> chunks =
+        expander.chunks(
+            auth.setting(name),
+            "auth." + name,
+            credential || name.equals("username") || name.equals("clientId"));
+    if (credential) {
+      expander.hideVariables(chunks);
+    }
+    return chunks.stream().map(Expander.Chunk::text).collect(joining());
   }
 
   /**

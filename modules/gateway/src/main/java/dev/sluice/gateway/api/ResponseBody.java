@@ -1,6 +1,5 @@
 package dev.sluice.gateway.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -17,9 +16,7 @@ import dev.sluice.core.saved.Secret;
 import dev.sluice.gateway.Call;
 import dev.sluice.gateway.MaskedRows;
 import dev.sluice.http.WireResponse;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.util.Locale;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -33,6 +30,8 @@ record ResponseBody(WireResponse response, Call call, ObjectNode result) {
   private static final Pattern BINARY_TYPE =
       Pattern.compile("(image|audio|video|font)/.*|application/(pdf|zip|gzip|octet-stream)");
 
+  private static final Pattern UNPACKED = Pattern.compile("(?i)|identity|(x-)?gzip|deflate");
+
   /** The text as JSON, if it is that and nothing would be lost. */
   static Optional<JsonNode> json(String text) {
     try {
@@ -43,15 +42,14 @@ record ResponseBody(WireResponse response, Call call, ObjectNode result) {
   }
 
   void add(@Nullable String select) {
+    Optional<String> text = text();
     SluiceException interruption = response.interruption();
     if (interruption != null) {
-      if (isText()) {
-        result.put("body", wholeLines(response.text())).put("truncated", true);
-      }
+      text.ifPresent(partial -> result.put("body", wholeLines(partial)).put("truncated", true));
       throw interruption;
     }
-    JsonNode body = isText() ? parsed() : NullNode.instance;
-    if (!isText()) {
+    JsonNode body = text.map(this::parsed).orElse(NullNode.instance);
+    if (text.isEmpty()) {
       result.put("file", Downloads.save(call, response).toString());
     }
     boolean succeeded = response.status() / 100 == 2;
@@ -73,39 +71,25 @@ record ResponseBody(WireResponse response, Call call, ObjectNode result) {
     return text.substring(0, text.lastIndexOf('\n', PARTIAL_CHARACTERS) + 1);
   }
 
-  private boolean isText() {
-    if (response.body().length == 0) {
-      return true;
-    }
-    if (!response
-        .header("content-encoding")
-        .orElse("")
-        .matches("(?i)|identity|(x-)?gzip|deflate")) {
-      return false;
-    }
+  /** The body as text, unless its headers or its bytes say that it is something else. */
+  private Optional<String> text() {
     String type = response.mediaType();
-    if (TEXT_TYPE.matcher(type).matches()
-        && response.header("content-type").orElse("").toLowerCase(Locale.ROOT).contains("charset=")
-        && !response.charset().equals(UTF_8)) {
-      return true;
+    boolean declared = TEXT_TYPE.matcher(type).matches();
+    boolean packed = !UNPACKED.matcher(response.header("content-encoding").orElse("")).matches();
+    if (response.body().length > 0
+        && (packed || (!declared && BINARY_TYPE.matcher(type).matches()))) {
+      return Optional.empty();
     }
-    return (TEXT_TYPE.matcher(type).matches() || !BINARY_TYPE.matcher(type).matches()) && isUtf8();
-  }
-
-  private boolean isUtf8() {
-    try {
-      return UTF_8
-          .newDecoder()
-          .decode(ByteBuffer.wrap(response.body()))
-          .chars()
-          .noneMatch(c -> c == 0);
-    } catch (CharacterCodingException e) {
-      return false;
-    }
-  }
-
-  private JsonNode parsed() {
     String text = response.text();
+    // Decoding leaves U+FFFD for a bad byte, but honest text may hold one too.
+    boolean intact =
+        text.indexOf('\uFFFD') < 0
+            || response.interruption() != null
+            || Arrays.equals(text.getBytes(response.charset()), response.body());
+    return intact && text.indexOf(0) < 0 ? Optional.of(text) : Optional.empty();
+  }
+
+  private JsonNode parsed(String text) {
     boolean mayBeJson =
         response.mediaType().endsWith("json") || text.startsWith("{") || text.startsWith("[");
     return (mayBeJson ? json(text) : Optional.<JsonNode>empty())

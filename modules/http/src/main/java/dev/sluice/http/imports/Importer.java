@@ -42,10 +42,11 @@ public final class Importer {
     if (name.endsWith(".http") || name.endsWith(".rest")) {
       return HttpFile.read(text, fileName);
     }
-    if (name.endsWith(".json") || (first.startsWith("{") && !first.startsWith("{{"))) {
+    boolean yaml = name.endsWith(".yaml") || name.endsWith(".yml");
+    if (name.endsWith(".json") || (!yaml && first.startsWith("{") && !first.startsWith("{{"))) {
       return structured(Json.parse(text, fileName), fileName);
     }
-    if (name.endsWith(".yaml") || name.endsWith(".yml") || OPENAPI.matcher(text).find()) {
+    if (yaml || OPENAPI.matcher(text).find()) {
       return structured(Yaml.parse(text, fileName), fileName);
     }
     if (name.startsWith(".env") || name.endsWith(".env") || ASSIGNMENT.matcher(first).lookingAt()) {

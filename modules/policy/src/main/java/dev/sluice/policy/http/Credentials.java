@@ -2,6 +2,9 @@ package dev.sluice.policy.http;
 
 import static java.util.Comparator.comparingInt;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.Json;
 import dev.sluice.core.api.Auth;
 import dev.sluice.core.api.BoundSecret;
 import dev.sluice.core.api.RequestSpec;
@@ -27,7 +30,7 @@ public record Credentials(Masker masker) {
           "(?i)(.*[-_])?(auth|authentication|signature|session([-_]?id)?|jwt|(?<!(idempotency|cache|partition|routing|websocket|surrogate|public|object|project)[-_])key)");
   private static final Pattern PARAMETER =
       Pattern.compile(
-          "(?i)[?&](?:key|auth|sig|appid|app_key|jwt|session_?id|(?:[\\w-]*[-_])?signature|subscription-key)=([^&#]{8,})");
+          "(?i)[?&](?:(?:key|appid)(?==[^&#]{16})|auth|sig|app_key|jwt|session_?id|(?:[\\w-]*[-_])?signature|subscription-key)=([^&#]{8,})");
   private static final Pattern VARIABLE =
       Pattern.compile(
           "(?i)(.*[-_.])?(pass|pw|pat|dsn|salt|webhook([-_]?url)?|(secret|password|token)[-_.](?!ur[il]|type|endpoint|path|ttl|expir|name|length).*)");
@@ -105,6 +108,30 @@ public record Credentials(Masker masker) {
   /** A URL as it may be shown. */
   public String redact(String url) {
     return seal(new Template(url, List.of()), inUrl(url)).text();
+  }
+
+  /**
+   * A call's {@code url} and {@code headers} as the log may show them, even if the call never
+   * binds.
+   */
+  public static ObjectNode redactArguments(ObjectNode arguments) {
+    ObjectNode redacted = Json.object().setAll(arguments);
+    if (arguments.get("url") instanceof TextNode url) {
+      redacted.put("url", new Credentials(Masker.PATTERNS_ONLY).redact(url.textValue()));
+    }
+    if (arguments.get("headers") instanceof ObjectNode headers) {
+      ObjectNode shown = redacted.putObject("headers");
+      headers.forEachEntry(
+          (name, value) ->
+              shown.set(
+                  name,
+                  isHeader(name) && !value.asText().matches("(\\w+ )?\\{\\{[^{}]*}}")
+                      ? TextNode.valueOf(Secret.MASK)
+                      : value));
+    } else if (arguments.hasNonNull("headers")) {
+      redacted.put("headers", Secret.MASK);
+    }
+    return redacted;
   }
 
   private List<Span> inUrl(String url) {

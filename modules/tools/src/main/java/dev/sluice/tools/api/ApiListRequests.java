@@ -1,10 +1,12 @@
 package dev.sluice.tools.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
+import dev.sluice.core.api.ApiOperation;
 import dev.sluice.core.api.SavedRequest;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
@@ -28,8 +30,7 @@ record ApiListRequests(
     @Arg(value = "Default 100.", min = 1) @Nullable Integer limit,
     @Arg("To skip.") @Nullable Integer offset)
     implements ToolInput {
-  /** What a page may take of an agent's default 24,000 bytes. */
-  private static final int PAGE_CHARACTERS = 20_000;
+  private static final int FRAME_BYTES = 100;
 
   @Override
   public Plan plan(Scope scope) {
@@ -41,19 +42,28 @@ record ApiListRequests(
             .map(Saved::value)
             .filter(request -> search == null || mentions(tree, request, words))
             .toList();
-    int first = Math.min(requireNonNullElse(offset, 0), found.size());
     int most = requireNonNullElse(limit, scope.caller().isOperator() ? Integer.MAX_VALUE : 100);
-    long room = limit != null || scope.caller().isOperator() ? Long.MAX_VALUE : PAGE_CHARACTERS;
+    return Plan.run(
+        new ApiOperation.ResultSize(), bytes -> page(tree, found, most, bytes - FRAME_BYTES));
+  }
+
+  private ObjectNode page(Tree tree, List<SavedRequest> found, int most, int bytes) {
+    int first = Math.min(requireNonNullElse(offset, 0), found.size());
     ArrayNode page = Json.array();
-    while (first + page.size() < found.size() && page.size() < most && room > 0) {
-      SavedRequest request = found.get(first + page.size());
+    long room = bytes;
+    for (SavedRequest request :
+        found.subList(first, first + Math.min(most, found.size() - first))) {
       ObjectNode row =
-          page.addObject()
+          Json.object()
               .put("name", request.name())
               .put("method", request.spec().method())
               .put("url", request.spec().url().text())
               .put("path", tree.path(request));
-      room -= 45 + row.valueStream().mapToInt(value -> value.asText().length()).sum();
+      room -= Json.write(row).getBytes(UTF_8).length + 1;
+      if (room < 0 && !page.isEmpty()) {
+        break;
+      }
+      page.add(row);
     }
     boolean more = first + page.size() < found.size();
     ObjectNode result =
@@ -61,7 +71,7 @@ record ApiListRequests(
             .<ObjectNode>set("requests", page)
             .put("total", found.size())
             .put("truncated", more);
-    return Plan.answer(more ? result.put("nextOffset", first + page.size()) : result);
+    return more ? result.put("nextOffset", first + page.size()) : result;
   }
 
   private static boolean mentions(Tree tree, SavedRequest request, List<String> words) {

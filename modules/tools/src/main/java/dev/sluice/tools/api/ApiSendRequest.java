@@ -1,5 +1,7 @@
 package dev.sluice.tools.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Effect;
@@ -7,6 +9,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.api.ApiOperation;
 import dev.sluice.core.api.Auth;
+import dev.sluice.core.api.Folder;
 import dev.sluice.core.api.JsonPath;
 import dev.sluice.core.api.RequestSpec;
 import dev.sluice.core.api.SavedRequest;
@@ -15,6 +18,7 @@ import dev.sluice.core.api.Urls;
 import dev.sluice.core.api.Values;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.Audience;
@@ -22,6 +26,7 @@ import dev.sluice.core.tool.Tool;
 import dev.sluice.core.tool.ToolInput;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -62,20 +67,31 @@ record ApiSendRequest(
           Map.of());
     }
     var tree = new Tree(scope);
-    SavedRequest saved = tree.request(request).value();
+    Saved<SavedRequest> stored = tree.request(request);
+    SavedRequest saved = stored.value();
     RequestSpec spec =
         new Draft(method, url, headersOver(saved.spec()), body, bodyFile, auth)
             .over(saved.spec(), scope);
+    Optional<Saved<Folder>> holder =
+        spec.auth() == null ? tree.authHolder(saved) : Optional.empty();
+    // An agent that pairs a request with a folder's OAuth client has chosen where its token goes.
+    boolean paired =
+        holder
+            .filter(
+                folder ->
+                    (stored.agentEdited() || folder.agentEdited())
+                        && requireNonNull(folder.value().auth()).type() == Auth.Type.OAUTH2)
+            .isPresent();
     Values.Source author =
-        saved.author() == SavedRequest.Author.AGENT
+        paired || saved.author() == SavedRequest.Author.AGENT
             ? Values.Source.AGENT
             : spec.equals(saved.spec()) ? Values.Source.OPERATOR : Values.Source.CALL;
-    RequestSpec authorized =
-        spec.auth() != null
-            ? spec
-            : spec.withAuth(
-                tree.authHolder(saved).map(holder -> holder.value().auth()).orElse(null));
-    return send(scope, tree.path(saved), authorized, author, tree.defaults(saved));
+    return send(
+        scope,
+        tree.path(saved),
+        holder.map(folder -> spec.withAuth(folder.value().auth())).orElse(spec),
+        author,
+        tree.defaults(saved));
   }
 
   /** Headers that are given are added to the saved ones. */

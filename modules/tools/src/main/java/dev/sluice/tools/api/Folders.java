@@ -111,11 +111,13 @@ final class Folders {
               new Binding(scope, folder.isCollection() ? folder.defaults() : tree.defaults(folder));
           List<String> inUse =
               tree.requestsUnder(folder.id())
-                  .map(Saved::value)
                   .filter(
-                      request ->
+                      saved ->
                           !scope.caller().isOperator()
-                              || request.author() != SavedRequest.Author.AGENT)
+                              || (!saved.agentEdited()
+                                  && saved.value().author() != SavedRequest.Author.AGENT))
+                  .map(Saved::value)
+                  .filter(request -> request.spec().auth() == null)
                   .flatMap(request -> binding.origins(request.spec().url(), auth).stream())
                   .distinct()
                   .toList();

@@ -253,13 +253,16 @@ final class Tree {
    */
   Plan save(Node node, List<Edit> edits) {
     ObjectNode summary = Json.object().put("name", node.name()).put("path", path(node));
+    ObjectNode preview = summary.deepCopy();
     if (node instanceof SavedRequest request) {
-      summary.put("method", request.spec().method()).put("url", request.spec().url().text());
+      preview.setAll(request.spec().describe());
+    }
+    if (node instanceof Folder folder && folder.auth() != null) {
+      preview.set("auth", folder.auth().describe());
     }
     return Plan.run(
-        new StoreChange(edits, summary),
-        applied ->
-            summary.deepCopy().put("updatedAt", applied.saved().getFirst().updatedAt().toString()));
+        new StoreChange(edits, preview),
+        applied -> summary.put("updatedAt", applied.saved().getFirst().updatedAt().toString()));
   }
 
   /**
