@@ -44,9 +44,9 @@ public final class Backup {
   static final String FILES = "files";
   static final String STAGING = ".staged";
 
-  /** Written in another form, or not worth keeping. */
+  /** Written in another form, made again when needed, or the locks of live processes. */
   private static final Set<String> OWN_FOLDERS =
-      Set.of("store", "secrets", LOG, "results", "backups");
+      Set.of("store", "secrets", LOG, "results", "backups", "runs", "fonts");
 
   private static final Pattern TRANSIENT =
       Pattern.compile("lock|.*(\\.lock|-wal|-shm|-journal)|\\.staged.*");

@@ -81,8 +81,10 @@ public final class Restore implements AutoCloseable {
               "note", "The home has a new key. Restart the shells and MCP clients that use it.");
         }
       }
-      done.put("files", restoreFiles());
+      // The store comes first, since a running process removes the files of a workspace that it
+      // does not know.
       done.put("items", restoreStore(newKey));
+      done.put("files", restoreFiles());
       done.put(
           "activity",
           restoreLog(earlier) ? "the backup's" : "kept, since it goes on from the backup's");

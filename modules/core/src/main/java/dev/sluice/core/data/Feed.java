@@ -8,7 +8,7 @@ import dev.sluice.core.saved.Stored;
  *
  * @param id tells it from an earlier feed of the same name
  */
-@Stored(id = "feed", label = "feed")
+@Stored(id = "feed", label = "feed", export = Stored.Export.NEVER)
 public record Feed(
     String id,
     String table,

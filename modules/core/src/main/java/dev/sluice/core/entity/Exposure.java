@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param tables each table's exposed columns. One that is added or renamed later is not among them.
  * @param hiddenColumns {@code table.column}, or {@code column} for every table
  */
-@Stored(id = "exposure", label = "exposure")
+@Stored(id = "exposure", label = "exposure", export = Stored.Export.NEVER)
 public record Exposure(
     Instant connectionCreatedAt,
     SortedMap<String, List<String>> tables,
