@@ -51,7 +51,8 @@
               <arguments>
                 <argument>-XX:+UseSerialGC</argument>
                 <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>--class-path=${project.build.outputDirectory}</argument>
+                <argument>--class-path</argument>
+                <classpath/>
                 <argument>dev.sluice.jlink.Linker</argument>
                 <argument>${project.basedir}</argument>
                 <classpath/>

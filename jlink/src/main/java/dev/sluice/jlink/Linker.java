@@ -38,7 +38,9 @@ public final class Linker {
             .map(Path::of)
             .toList());
     linker.addLaunchers();
-    linker.train();
+    try (var postgres = new PostgresStandIn()) {
+      linker.train(postgres.url());
+    }
   }
 
   private void link(List<Path> jars) throws IOException {
@@ -86,7 +88,7 @@ public final class Linker {
   }
 
   /** A cache from an earlier link could run that link's code, so none is ever reused. */
-  private void train() throws IOException, InterruptedException {
+  private void train(String postgresUrl) throws IOException, InterruptedException {
     Path log = work.resolve("training.log");
     Path cache = image.resolve("lib/sluice.aot");
     Process training =
@@ -95,7 +97,8 @@ public final class Linker {
                 "-XX:AOTCacheOutput=" + cache,
                 "-m",
                 "dev.sluice.launcher/dev.sluice.launcher.Training",
-                work.resolve("home").toString())
+                work.toString(),
+                postgresUrl)
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();

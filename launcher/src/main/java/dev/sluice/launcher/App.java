@@ -1,7 +1,6 @@
 package dev.sluice.launcher;
 
 import dev.sluice.core.Lazy;
-import dev.sluice.core.call.Gateway;
 import dev.sluice.core.entity.Doorkeeper;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolCatalog;
@@ -59,7 +58,7 @@ final class App implements AutoCloseable {
     return home.get();
   }
 
-  Gateway gateway() {
+  SluiceGateway gateway() {
     return gateway.get();
   }
 

@@ -2,6 +2,7 @@ package dev.sluice.launcher;
 
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
+import dev.sluice.gateway.SluiceGateway;
 import dev.sluice.shell.Exit;
 import dev.sluice.shell.line.Flags;
 import dev.sluice.transport.StdioServer;
@@ -10,14 +11,38 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** {@code sluice mcp}: the stdio server, confined to the workspaces that it starts in. */
 final class McpLaunch {
   private McpLaunch() {}
 
   static Exit run(App app, List<String> words) {
+    // Standard output is the protocol's alone, whatever a library prints.
+    System.setOut(System.err);
+    return serve(
+        app,
+        words,
+        new FileInputStream(FileDescriptor.in),
+        new FileOutputStream(FileDescriptor.out));
+  }
+
+  static Exit serve(App app, List<String> words, InputStream in, OutputStream out) {
+    // The second core loads the protocol while this one opens the home, then what a first call
+    // needs.
+    var opened = new CompletableFuture<SluiceGateway>();
+    Thread.ofPlatform()
+        .daemon()
+        .name("sluice-preload")
+        .start(
+            () -> {
+              StdioServer.preload();
+              opened.join().preload();
+            });
     var flags = new Flags(words);
     var workspaces = new ArrayList<String>();
     ToolSelection selection = ToolSelection.DEFAULT;
@@ -31,17 +56,12 @@ final class McpLaunch {
     if (workspaces.isEmpty()) {
       workspaces.add(app.gateway().workspace(null).id());
     }
-    // Standard output is the protocol's alone, whatever a library prints.
-    System.setOut(System.err);
-    var server =
-        new StdioServer(
-            app.gateway(),
-            Caller.agent("mcp", workspaces),
-            selection,
-            new FileOutputStream(FileDescriptor.out));
+    var caller = Caller.agent("mcp", workspaces);
+    opened.complete(app.gateway());
+    var server = new StdioServer(app.gateway(), caller, selection, out);
     app.atExit(server::abort);
     try {
-      server.serve(new FileInputStream(FileDescriptor.in));
+      server.serve(in);
       return Exit.DONE;
     } catch (IOException e) {
       throw SluiceException.io("read standard input", e);

@@ -3,22 +3,22 @@ package dev.sluice.launcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.core.call.Caller;
 import dev.sluice.shell.Exit;
 import dev.sluice.shell.Screen;
 import dev.sluice.shell.line.Script;
-import dev.sluice.transport.StdioServer;
-import dev.sluice.transport.ToolSelection;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintWriter;
-import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The run that the image's AOT cache is recorded from, in a throw-away home. */
+/**
+ * The run that the image's AOT cache is recorded from, in a throw-away home. Every start pays a
+ * little for each class that it loads, so it keeps to the paths that most processes take.
+ */
 public final class Training {
   private static final String HELLO =
       """
@@ -29,34 +29,47 @@ public final class Training {
       """;
   private static final String QUERY =
       """
-      {"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"db_query_readonly","arguments":{"connection":"shop","sql":"select *, length(name) from customers where id > %d"}}}
+      {"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"db_query_readonly","arguments":{"connection":"pg","sql":"select id, lower(name) from orders where id > %d and status = 'new' order by 1","limit":50}}}
+      """;
+  private static final String COMMANDS =
+      """
+      help
+      db create-connection pg %s
+      db create-connection file %s
+      db execute file --sql 'create table t(id integer primary key, name text)' --yes
+      db execute file --sql 'insert into t values (1, ?)' --params one
+      preview db execute file --sql 'update t set name = 2 where id = 1'
+      db query-readonly file 'select * from t'
+      db query-readonly pg 'select * from orders' --json
+      workspace current
+      activity list
       """;
 
   private Training() {}
 
-  /** The one argument is the home to use. */
+  /** The arguments are a folder to work in and the URL of a PostgreSQL to read from. */
   public static void main(String[] args) throws IOException {
-    Map<String, String> environment = Map.of("SLUICE_HOME", args[0], "SLUICE_SECRET_STORE", "file");
-    var screen =
-        new Screen(
-            new PrintWriter(Writer.nullWriter()), new PrintWriter(System.err, true, UTF_8), null);
-    for (String line :
-        List.of(
-            "demo",
-            "help",
-            "workspace set-variable --name key --value training-1234 --secret",
-            "activity list --json")) {
-      if (Main.run(Script.commands(line).getFirst(), environment, screen) != Exit.DONE) {
-        throw new IllegalStateException("The image cannot run: sluice " + line);
+    Map<String, String> environment =
+        Map.of("SLUICE_HOME", args[0] + "/home", "SLUICE_SECRET_STORE", "file");
+    Screen standard = Screen.standard();
+    var screen = new Screen(standard.out(), standard.err(), null);
+    Path file = Files.createFile(Path.of(args[0], "training.db"));
+    for (List<String> words :
+        Script.commands(COMMANDS.formatted(args[1], Script.quoted("sqlite:" + file)))) {
+      if (Main.run(words, environment, screen) != Exit.DONE) {
+        throw new IllegalStateException("The image cannot run: sluice " + words);
       }
     }
     try (var app = new App(environment, screen)) {
       String requests =
           HELLO
-              + IntStream.range(3, 300).mapToObj(id -> QUERY.formatted(id, id)).collect(joining());
-      var caller = Caller.agent("mcp", List.of(app.gateway().workspace("demo").id()));
-      new StdioServer(app.gateway(), caller, ToolSelection.DEFAULT, OutputStream.nullOutputStream())
-          .serve(new ByteArrayInputStream(requests.getBytes(UTF_8)));
+              + IntStream.range(3, 1500).mapToObj(id -> QUERY.formatted(id, id)).collect(joining());
+      var _ =
+          McpLaunch.serve(
+              app,
+              List.of(),
+              new ByteArrayInputStream(requests.getBytes(UTF_8)),
+              OutputStream.nullOutputStream());
     }
     System.exit(0);
   }

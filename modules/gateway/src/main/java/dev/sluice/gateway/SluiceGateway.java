@@ -11,6 +11,7 @@ import dev.sluice.core.entity.Doorkeeper;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolCatalog;
+import dev.sluice.core.tool.ToolSpec;
 import dev.sluice.store.Home;
 import dev.sluice.store.Results;
 import dev.sluice.store.Storage;
@@ -74,6 +75,13 @@ public final class SluiceGateway implements Gateway, AutoCloseable {
                       .findFirst()
                       .orElse(null));
     };
+  }
+
+  /** Loads what most first calls need. It connects to nothing. */
+  public void preload() {
+    var _ = services.maskers().bestAvailable();
+    var _ = tools().find("db_query_readonly").map(ToolSpec::schema);
+    var _ = actions.sql();
   }
 
   /** What a server checks its requests' tokens with. */

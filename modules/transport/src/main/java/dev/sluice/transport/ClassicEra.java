@@ -58,6 +58,11 @@ final class ClassicEra implements Era {
     session.handle(new McpSchema.JSONRPCNotification("notifications/initialized", null)).block();
   }
 
+  static void preload() {
+    var _ = Mono.just(Json.MAPPER.readerFor(McpSchema.InitializeRequest.class)).block();
+    var _ = Json.write(McpSchema.JSONRPCResponse.result(0, welcome(VERSIONS.getLast())));
+  }
+
   @Override
   public void serve(Message request, Exchange exchange) {
     JsonNode params = request.params().isObject() ? request.params() : Json.object();
@@ -80,13 +85,16 @@ final class ClassicEra implements Era {
         VERSIONS.contains(request.protocolVersion())
             ? request.protocolVersion()
             : VERSIONS.getLast();
-    return Mono.just(
-        new McpSchema.InitializeResult(
-            version,
-            McpSchema.ServerCapabilities.builder().tools(false).prompts(false).build(),
-            McpSchema.Implementation.builder(Methods.SERVER_NAME, Version.current()).build(),
-            Methods.INSTRUCTIONS,
-            null));
+    return Mono.just(welcome(version));
+  }
+
+  private static McpSchema.InitializeResult welcome(String version) {
+    return new McpSchema.InitializeResult(
+        version,
+        McpSchema.ServerCapabilities.builder().tools(false).prompts(false).build(),
+        McpSchema.Implementation.builder(Methods.SERVER_NAME, Version.current()).build(),
+        Methods.INSTRUCTIONS,
+        null);
   }
 
   /** Sends each of the session's messages through the exchange that caused it. */

@@ -49,6 +49,11 @@ public final class StdioServer {
     modern = new Lazy<>(() -> new ModernEra(methods));
   }
 
+  /** Loads the classes of a handshake, which takes longer than any call. It serves nobody. */
+  public static void preload() {
+    ClassicEra.preload();
+  }
+
   /** Serves until the input ends and all that was read has been answered. */
   public void serve(InputStream in) throws IOException {
     var lines = new LineInput(in, Message.MAX_BYTES);
