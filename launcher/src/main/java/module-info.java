@@ -8,6 +8,8 @@ open module dev.sluice.launcher {
   requires dev.sluice.shell;
   requires dev.sluice.tools;
   requires dev.sluice.transport;
+  // JLine reaches signals through it, by reflection.
+  requires jdk.unsupported;
   requires org.apache.commons.io;
   requires org.jline.terminal;
 }

@@ -36,8 +36,6 @@ public final class McpEndpoint implements Endpoint {
           "{\"resources\":[]}",
           "resources/templates/list",
           "{\"resourceTemplates\":[]}",
-          "prompts/list",
-          "{\"prompts\":[]}",
           "completion/complete",
           "{\"completion\":{\"values\":[]}}");
 
@@ -107,7 +105,7 @@ public final class McpEndpoint implements Endpoint {
 
   private Reply answerClassic(Pending pending, Message request, Visit visit) {
     String empty = EMPTY_ANSWERS.get(request.method());
-    if (empty != null && !Methods.NAMES.contains(request.method())) {
+    if (empty != null) {
       return Reply.json(
           200,
           Json.object()
