@@ -13,6 +13,7 @@ import dev.sluice.testkit.Programs;
 import dev.sluice.testkit.WebServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,7 +87,7 @@ class FlowRunTest {
                 "{$ref: /error/step}",
                 ""));
     JsonNode run = flows.run();
-    assertThat(run.at("/failure/message").asText()).isEqualTo("Too few rows: expected 1 eq 5.");
+    assertThat(run.at("/failure/message").asText()).isEqualTo("Too few rows (1 eq 5 is false).");
     assertThat(statuses(run))
         .containsExactly("first succeeded", "check failed", "broken failed", "note succeeded");
     assertThat(flows.db.value("select note from t where id = 2")).isEqualTo("check");
@@ -184,6 +185,23 @@ class FlowRunTest {
     assertThat(flows.sluice.asAgent("flow_list_runs", "status", "cancelled").path("runs"))
         .hasSize(1);
     assertThat(flows.counts()).isEqualTo("1,0");
+  }
+
+  @Test
+  void aLongRunKeepsEveryStepInAnAgentsResult() {
+    flows.save(
+        "steps:\n"
+            + read("wide", "select hex(zeroblob(4000))", "forEach: " + Collections.nCopies(12, 0)));
+    JsonNode run = flows.run();
+    assertThat(statuses(run)).hasSize(13);
+    assertThat(run.at("/steps/11/truncated").asBoolean()).isTrue();
+    assertThat(
+            flows
+                .sluice
+                .asAgent("flow_get_run", "run", run.path("run"), "step", "wide[11]")
+                .at("/steps/0/output/rows/0/0")
+                .asText())
+        .hasSize(8000);
   }
 
   @Test

@@ -44,7 +44,7 @@ record ApprovalPrompt(Operator operator, Screen.Keyboard keyboard) {
   /** Who asked for what comes last, where no preview can push it off the screen. */
   private void show(ObjectNode request) {
     List<String> preview =
-        TextView.of(
+        TextView.ofWhole(
             Json.object().set("preview", request.path("preview")),
             operator.screen().display().look());
     operator.screen().print(preview);

@@ -69,9 +69,7 @@ final class StepConsent {
     return Digests.sha256Hex(Json.write(value).getBytes(UTF_8));
   }
 
-  /**
-   * Row counts and hashes are left out, since earlier steps change them. A flow's are its steps.
-   */
+  /** What the preview of a flow finds is its steps, which are its payload. */
   private static String payload(Operation<?> operation, Preview preview) {
     return digest(
         operation instanceof FlowOperation ? List.of(operation, preview.findings()) : operation);

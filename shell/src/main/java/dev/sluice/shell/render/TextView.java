@@ -14,14 +14,19 @@ import java.util.Set;
 public final class TextView {
   private static final Set<String> ROW_FIELDS =
       Set.of("columns", "rows", "rowCount", "truncated", "offset", "nextOffset");
+  private static final Set<String> TABLE_FIELDS = Set.of("columns", "rows");
   private static final int MAX_INLINE = 100;
+  private static final int MAX_OBJECT_IN_CELL = 40;
 
   private final List<String> lines = new ArrayList<>();
 
   private final Look look;
 
-  private TextView(Look look) {
+  private final boolean whole;
+
+  private TextView(Look look, boolean whole) {
     this.look = look;
+    this.whole = whole;
   }
 
   public static List<String> of(JsonNode result) {
@@ -29,7 +34,17 @@ public final class TextView {
   }
 
   public static List<String> of(JsonNode result, Look look) {
-    var view = new TextView(look);
+    var view = new TextView(look, false);
+    view.object(result, "");
+    return view.lines;
+  }
+
+  /**
+   * For what a person is asked to agree to: no field is left out, whatever shape the caller gave
+   * it.
+   */
+  public static List<String> ofWhole(JsonNode result, Look look) {
+    var view = new TextView(look, true);
     view.object(result, "");
     return view.lines;
   }
@@ -38,7 +53,7 @@ public final class TextView {
   public static List<String> ofFailure(ObjectNode failure, Look look) {
     ObjectNode error = Json.object().setAll(failure.withObjectProperty("error"));
     ObjectNode rest = Json.object().setAll(failure);
-    var view = new TextView(look);
+    var view = new TextView(look, false);
     view.lines.add(
         look.paint(Look.Ink.BAD, error.path("code").asText())
             + ": "
@@ -49,17 +64,35 @@ public final class TextView {
   }
 
   private void object(JsonNode object, String indent) {
-    Optional<Grid> rows = Grid.ofRows(object);
+    Optional<Grid> rows = whole && !isPlainTable(object) ? Optional.empty() : Grid.ofRows(object);
     rows.ifPresent(
         grid -> {
           add(indent, TextTable.lines(grid, look, indent.length()));
           lines.add(indent + look.paint(Look.Ink.FAINT, footer(object, grid.rows().size())));
         });
     for (var field : object.properties()) {
-      if ((rows.isEmpty() || !ROW_FIELDS.contains(field.getKey())) && !field.getValue().isNull()) {
+      boolean drawn =
+          rows.isPresent() && (whole ? TABLE_FIELDS : ROW_FIELDS).contains(field.getKey());
+      if (!drawn && (whole || !field.getValue().isNull())) {
         field(Visible.line(field.getKey()), field.getValue(), indent);
       }
     }
+  }
+
+  private static boolean isPlainTable(JsonNode object) {
+    JsonNode columns = object.path("columns");
+    return columns
+            .valueStream()
+            .allMatch(
+                column ->
+                    column.isTextual()
+                        || (column.size() == 2
+                            && column.path("name").isTextual()
+                            && column.path("type").isTextual()))
+        && object
+            .path("rows")
+            .valueStream()
+            .allMatch(row -> row.isArray() && row.size() == columns.size());
   }
 
   private static String footer(JsonNode result, int count) {
@@ -75,7 +108,7 @@ public final class TextView {
   }
 
   private void field(String name, JsonNode value, String indent) {
-    if (look.layout() != Look.Layout.VERTICAL && ActivityLine.isListOfThem(value)) {
+    if (!whole && look.layout() != Look.Layout.VERTICAL && ActivityLine.isListOfThem(value)) {
       value.forEach(event -> lines.add(indent + ActivityLine.of(event, look)));
       return;
     }
@@ -117,7 +150,10 @@ public final class TextView {
         .filter(joined -> joined.length() <= MAX_INLINE);
   }
 
-  /** Flat objects make a table; those that hold lists or several lines are shown one by one. */
+  /**
+   * Flat objects make a table; those that hold lists, objects or several lines are shown one by
+   * one.
+   */
   private void list(JsonNode list, String indent) {
     Optional<Grid> flat =
         Grid.ofObjects(list)
@@ -128,6 +164,8 @@ public final class TextView {
                         .noneMatch(
                             cell ->
                                 (cell.isArray() && cell.size() > 3)
+                                    || (cell.isObject()
+                                        && cell.toString().length() > MAX_OBJECT_IN_CELL)
                                     || cell.asText().contains("\n")));
     if (flat.isPresent()) {
       add(indent, TextTable.lines(flat.get(), look, indent.length()));

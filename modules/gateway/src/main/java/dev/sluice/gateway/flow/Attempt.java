@@ -169,9 +169,10 @@ final class Attempt {
         Request request =
             script.request(
                 step, index, arguments(step, values::toUse), grant.coverOf(step, index), values);
-        grant.refuseIfTightened(services.gateway().scope(script.run().caller()).workspace());
+        grant.requireStanding(services.gateway().scope(script.run().caller()));
         journal.refuseIfFull();
         record = begin(record.calling(mostItCanDo(step, index), shownArguments(step)));
+        record = step.waitMs() > 0 ? record : record.startingNow();
         outcome = call.make(request, record.effect());
       }
     } catch (SluiceException failure) {

@@ -11,9 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A run as callers see it. */
 record RunView(RunBook book, Run run) {
-  private static final int LEAST_BYTES = 60;
-  private static final int FRAME_BYTES = 1_000;
-  private static final int STEP_FRAME_BYTES = 200;
+  private static final int LEAST_USEFUL_BYTES = 120;
+  private static final int NOTICE_BYTES = 300;
 
   /** How it stands, with a line for each step. */
   ObjectNode brief() {
@@ -37,34 +36,35 @@ record RunView(RunBook book, Run run) {
     if (only == null) {
       withOutcome(view);
     }
-    long share =
-        Math.max(
-            LEAST_BYTES,
-            ((maxBytes - FRAME_BYTES - JsonSize.of(view)) / Math.max(1, steps.size())
-                    - STEP_FRAME_BYTES)
-                / 2);
-    steps.forEach(step -> lines.add(line(step, only == null ? share : Long.MAX_VALUE)));
-    if (lines.valueStream().anyMatch(line -> line.has("truncated"))) {
-      view.put("truncated", true).put("more", "Name a step to see all of it.");
+    steps.forEach(step -> lines.add(line(step, Long.MAX_VALUE)));
+    if (only != null || JsonSize.of(view) <= maxBytes - NOTICE_BYTES) {
+      return view;
     }
-    return view;
+    lines.removeAll();
+    // A larger result than this is left for the gateway to cut, which keeps the whole of it.
+    long share =
+        (maxBytes - NOTICE_BYTES - Math.min(JsonSize.of(view), maxBytes / 2))
+            / Math.max(1, steps.size());
+    steps.forEach(step -> lines.add(line(step, share)));
+    return view.put("truncated", true).put("more", "Name a step to see all of it.");
   }
 
-  private static ObjectNode line(StepRecord step, long bytesEach) {
-    ObjectNode line = step.summary().put("startedAt", step.startedAt().toString());
+  private static ObjectNode line(StepRecord step, long bytes) {
+    ObjectNode line =
+        step.summary()
+            .put("startedAt", step.startedAt().toString())
+            .<ObjectNode>set("error", step.error())
+            .removeNulls();
     ObjectNode parts =
         Json.object()
             .<ObjectNode>set("input", step.input())
             .<ObjectNode>set("output", step.output())
             .removeNulls();
-    parts.forEachEntry(
-        (name, part) -> {
-          line.set(name, JsonSize.fit(part, bytesEach));
-          if (JsonSize.of(part) > bytesEach) {
-            line.put("truncated", true);
-          }
-        });
-    return step.error() == null ? line : line.set("error", step.error());
+    if (JsonSize.of(line) + JsonSize.of(parts) <= bytes) {
+      return line.setAll(parts);
+    }
+    long room = bytes - JsonSize.of(line.put("truncated", true));
+    return room < LEAST_USEFUL_BYTES ? line : line.setAll((ObjectNode) JsonSize.fit(parts, room));
   }
 
   private ObjectNode withOutcome(ObjectNode view) {

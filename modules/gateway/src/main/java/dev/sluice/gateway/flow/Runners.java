@@ -20,6 +20,7 @@ import java.util.function.Predicate;
 final class Runners {
   private static final int MAX_AT_ONCE = 32;
   private static final Duration WATCH_APPROVAL_FOR = Duration.ofHours(1);
+  private static final Duration FIRST_LOOK = Duration.ofMillis(250);
   private static final Duration GRACE = Duration.ofSeconds(3);
 
   private record Driven(Attempt attempt, CountDownLatch stopped) {}
@@ -119,6 +120,8 @@ final class Runners {
             now.status() == RunStatus.RUNNING
                 && now.state().lease().equals(run.state().lease())
                 && !now.state().cancelAsked();
+    // Most runs are over by then, and are spared a look at the store.
+    LockSupport.parkNanos(FIRST_LOOK.toNanos());
     while (!over.isCancelled()) {
       try {
         if (!notices(run)

@@ -73,9 +73,9 @@ final class StepCall {
     return Outcome.of(
         SluiceException.conflict(
             requireNonNullElse(step.message(), "The assertion failed")
-                + ": expected "
+                + " ("
                 + assertion.explain(values::toShow)
-                + "."));
+                + " is false)."));
   }
 
   private Outcome retry(Request request) {

@@ -80,6 +80,13 @@ record StepRecord(
         error);
   }
 
+  /** So that its time is the call's, without that of storing this record. */
+  StepRecord startingNow() {
+    return new StepRecord(
+        id, index, items, tool, cleanup, effect, input, Run.now(), status, ms, attempts, output,
+        error);
+  }
+
   StepRecord closing(int count) {
     return new StepRecord(
             id, index, count, tool, cleanup, effect, input, startedAt, status, ms, attempts, output,

@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
-    about = "Run a flow. Returns within 3 s; flow_get_run follows it.",
+    about = "Run a flow; flow_get_run follows it.",
     example = "--flow restock --inputs '{\"product\": 7}'",
     atLeast = Effect.RISKY,
     atMost = Effect.RISKY,
