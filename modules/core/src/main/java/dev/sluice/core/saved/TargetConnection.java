@@ -2,12 +2,13 @@ package dev.sluice.core.saved;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.db.DbConnection;
+import dev.sluice.core.ssh.SshConnection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A saved way to reach a target. Saving one is always a write. */
-public sealed interface TargetConnection permits DbConnection {
-  List<Class<? extends TargetConnection>> TYPES = List.of(DbConnection.class);
+public sealed interface TargetConnection permits DbConnection, SshConnection {
+  List<Class<? extends TargetConnection>> TYPES = List.of(DbConnection.class, SshConnection.class);
 
   /** The area whose tools use it. */
   String area();

@@ -3,9 +3,32 @@ package dev.sluice.tools.ssh;
 import dev.sluice.core.tool.ToolInput;
 import java.util.List;
 
-/** This area's tools. */
+/** The SSH tools. */
 public final class SshTools {
-  public static final List<Class<? extends ToolInput>> ALL = List.of();
+  public static final List<Class<? extends ToolInput>> ALL =
+      List.of(
+          SshCreateConnection.class,
+          SshUpdateConnection.class,
+          SshDeleteConnection.class,
+          SshListConnections.class,
+          SshTestConnection.class,
+          SshTrustHost.class,
+          SshImportConfig.class,
+          SshRunDiagnostic.class,
+          SshExec.class,
+          SshAllowRead.class,
+          SshReadFile.class,
+          SshWriteFile.class,
+          SshPatchFile.class,
+          SshUndo.class,
+          SshListDir.class,
+          SshUpload.class,
+          SshDownload.class,
+          SshStartJob.class,
+          SshGetJob.class,
+          SshListJobs.class,
+          SshCancelJob.class,
+          SshListHistory.class);
 
   private SshTools() {}
 }

@@ -1,0 +1,81 @@
+package dev.sluice.policy.command;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Knows the sed, awk and printf programs that only print. */
+final class Scripts {
+  private static final int MAX_LENGTH = 2_000;
+  private static final String ADDRESS = "(?:\\d+(?:~\\d+)?|\\$|/" + regex("/") + "/I?)";
+  private static final String SUBSTITUTION =
+      Stream.of("/", "#", "\\|", ",", "@")
+          .map(
+              mark ->
+                  "s"
+                      + mark
+                      + regex(mark)
+                      + mark
+                      + "(?:[^\\\\\\n"
+                      + mark
+                      + "]|\\\\.)*+"
+                      + mark
+                      + "[gpI\\d]*+")
+          .collect(joining("|"));
+  private static final Pattern SED =
+      Pattern.compile(
+          "(?:[ ;}]*+(?:"
+              + ADDRESS
+              + "(?:,(?:"
+              + ADDRESS
+              + "|\\+\\d+))?)? *+!?(?:\\{|(?:[pdqnN=]|"
+              + SUBSTITUTION
+              + ") *+(?=[;}]|\\z)))*+[ ;}]*+");
+
+  /**
+   * After a print, a > or | may be a redirection. Nothing else writes or runs, but for these words.
+   */
+  private static final Pattern AWK_ESCAPE =
+      Pattern.compile(
+          "(?s)system|getline|ENVIRON|ARG[CV]|SYMTAB|extension|@|\\\\\\R|print.*(?:>|(?<!\\|)\\|(?!\\|))");
+
+  private static final Pattern TEXT_FORMAT =
+      Pattern.compile("(?:[^%\\\\]|\\\\[^0-7xuU]|%%|%-?\\d*+s)*+");
+  private static final Pattern NUMBER_FORMAT =
+      Pattern.compile("(?:[^%\\\\]|\\\\[^xuU]|%%|%[-\\d.]*+[sdfx])*+");
+
+  private Scripts() {}
+
+  static boolean sedOnlyPrints(Word script) {
+    return isPlain(script) && SED.matcher(script.text()).matches();
+  }
+
+  static boolean awkOnlyPrints(Word script) {
+    return isPlain(script) && !AWK_ESCAPE.matcher(script.text()).find();
+  }
+
+  /** %n sets a variable, and zsh evaluates the argument of a number as an expression. */
+  static boolean printfOnlyPrints(Word format, List<Word> values) {
+    return isPlain(format)
+        && (values.stream().allMatch(value -> !value.glob() && value.text().matches("[-\\d.]+"))
+                ? NUMBER_FORMAT
+                : TEXT_FORMAT)
+            .matcher(format.text())
+            .matches();
+  }
+
+  private static boolean isPlain(Word script) {
+    return !script.glob() && script.text().length() <= MAX_LENGTH;
+  }
+
+  /** A delimiter inside brackets ends the expression for some seds and not for others. */
+  private static String regex(String delimiter) {
+    return "(?:[^\\\\\\[\\n"
+        + delimiter
+        + "]|\\\\.|\\[\\^?+(?:[^\\]\\[\\n"
+        + delimiter
+        + "]|\\[:\\w+:])++])*+";
+  }
+}

@@ -1,0 +1,53 @@
+package dev.sluice.ssh;
+
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
+import dev.sluice.core.call.Cancellation;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.sshd.common.future.SshFuture;
+
+/** Waits that end when their call is cancelled. */
+final class Waits {
+  private Waits() {}
+
+  static <F extends SshFuture<F>> F until(F future, Cancellation cancellation) {
+    var done = new CompletableFuture<F>();
+    future.addListener(done::complete);
+    return until(done, cancellation);
+  }
+
+  static <T> T until(CompletableFuture<T> future, Cancellation cancellation) {
+    // A copy, since other calls may be waiting for the same future.
+    CompletableFuture<T> own = future.copy();
+    try (var _ = cancellation.onCancel(() -> own.cancel(false))) {
+      return own.join();
+    } catch (CancellationException | CompletionException e) {
+      cancellation.check();
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** Starts work that has no way to be cancelled itself. */
+  static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(
+        work, task -> Thread.ofPlatform().daemon().name("sluice-ssh").start(task));
+  }
+
+  /** A cancellation that fires after {@code limit}, for work that no call waits for. */
+  static Cancellation limitedTo(Duration limit) {
+    var cancellation = new Cancellation();
+    CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+        .execute(
+            () ->
+                cancellation.cancel(
+                    new SluiceException(
+                        ErrorCode.CONNECTION_FAILED,
+                        "The SSH host did not answer within " + limit.toSeconds() + " s.")));
+    return cancellation;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.sluice.tools.ssh;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.ssh.AllowedRead;
+import dev.sluice.core.ssh.SshConnection;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+
+@Tool(
+    about =
+        "List the saved SSH connections, and the commands that the operator has added as reads.")
+record SshListConnections() implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    ObjectNode result =
+        Json.object()
+            .set(
+                "connections",
+                Json.array(
+                    scope.list(SshConnection.class),
+                    saved ->
+                        Targets.describe(saved.name(), saved.value())
+                            .put("revision", saved.revision())));
+    scope
+        .list(AllowedRead.class)
+        .forEach(
+            saved ->
+                result
+                    .withArrayProperty("allowedReads")
+                    .addObject()
+                    .put("command", saved.name())
+                    .set("flags", Json.strings(saved.value().flags())));
+    return Plan.answer(result);
+  }
+}
