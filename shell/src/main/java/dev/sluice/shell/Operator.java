@@ -175,6 +175,13 @@ public final class Operator {
     invocation.unseen().forEach(argument -> prompt(argument, invocation, keyboard));
     while (true) {
       Outcome outcome = callAsking(invocation.request(), keyboard);
+      Optional<Request> trust = HostTrust.ask(invocation.request(), outcome, screen, keyboard);
+      if (trust.isPresent()) {
+        outcome = call(trust.get());
+        if (outcome instanceof Outcome.Done) {
+          continue;
+        }
+      }
       Optional<Argument> missing =
           invocation
               .tool()
