@@ -93,6 +93,7 @@ class EntitiesTest {
     assertThat(query("customers", "filter", "name = 'o''neil 100%@'").findValuesAsText("id"))
         .containsExactly("3");
     assertThat(query("customers", "filter", "name = '%@'").path("total").asInt()).isZero();
+    assertThat(code(query("customers", "params", "Ada"))).isEqualTo("BAD_PARAMS");
     assertThat(query("cities").path("total").asInt()).isEqualTo(3);
 
     assertThat(

@@ -152,6 +152,9 @@ public final class Trace {
 
   /** A full disk must not turn a write that happened into a failure. */
   private Optional<String> keep(ObjectNode whole) {
+    if (caller.tools() != null && !caller.tools().contains("result_read")) {
+      return Optional.empty();
+    }
     try {
       return Optional.of(services.results().keep(owner(), Json.write(whole)));
     } catch (SluiceException unkept) {

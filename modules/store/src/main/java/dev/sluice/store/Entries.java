@@ -31,7 +31,8 @@ public final class Entries {
   }
 
   public <T> Optional<T> find(Class<T> type, String id) {
-    return select(type, " and id = ?", id).stream().findFirst();
+    // PostgreSQL refuses text with a NUL, which a caller may put in an id.
+    return select(type, " and id = ?", id.replace('\0', ' ')).stream().findFirst();
   }
 
   /** The entries of a type, most recently added first. */

@@ -73,10 +73,7 @@ final class StoreServer implements AutoCloseable {
     Connection session = null;
     try {
       session = take();
-      T result = work.run(new Statements(session));
-      idle.push(new Idle(session, System.nanoTime()));
-      session = null;
-      return result;
+      return work.run(new Statements(session));
     } catch (SQLException e) {
       throw new SluiceException(
               ErrorCode.INTERNAL,
@@ -88,20 +85,19 @@ final class StoreServer implements AutoCloseable {
           .hint("Check " + VARIABLE + ", and that the server is up.");
     } finally {
       if (session != null) {
-        discard(session);
+        release(session);
       }
       permits.release();
     }
   }
 
-  /** Runs one transaction. A failure ends its session, which rolls it back. */
+  /** Runs one transaction, all or nothing. */
   <T extends @Nullable Object> T transact(Database.Work<T> work) {
     return run(
         statements -> {
           statements.connection().setAutoCommit(false);
           T result = work.run(statements);
           statements.connection().commit();
-          statements.connection().setAutoCommit(true);
           return result;
         });
   }
@@ -127,6 +123,19 @@ final class StoreServer implements AutoCloseable {
     // A transaction must see what was committed while it waited for its lock.
     session.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     return session;
+  }
+
+  /** Rolls back what was left uncommitted. A broken session fails here, and is not used again. */
+  private void release(Connection session) {
+    try {
+      if (!session.getAutoCommit()) {
+        session.rollback();
+        session.setAutoCommit(true);
+      }
+      idle.push(new Idle(session, System.nanoTime()));
+    } catch (SQLException broken) {
+      discard(session);
+    }
   }
 
   private static void discard(Connection session) {

@@ -94,6 +94,22 @@ class SharedStoreTest {
   }
 
   @Test
+  void aFailedTransactionLeavesNothingAndALostSessionIsReplaced() throws InterruptedException {
+    try (Storage one = shared("one")) {
+      assertThatThrownBy(
+              () -> one.store().apply(List.of(secret("first-1"), secret("second-2")), true))
+          .hasMessageContaining("changed 'v' first");
+      database.value(
+          "select count(pg_terminate_backend(pid, 10000)) from pg_stat_activity where application_name = 'sluice-store' and datname = current_database()");
+      // Longer than an idle session is trusted for.
+      Thread.sleep(600);
+      assertThat(one.store().snapshot().list("w", Variable.class)).isEmpty();
+      one.store().apply(List.of(secret("third-3")), true);
+      assertThat(revealed(one)).isEqualTo("third-3");
+    }
+  }
+
+  @Test
   void aMissingOrWrongKeyIsRefused() {
     shared("one").close();
     assertThatThrownBy(() -> Storage.open(home("two", database.url(), "")))

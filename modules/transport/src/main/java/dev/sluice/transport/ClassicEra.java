@@ -28,9 +28,11 @@ final class ClassicEra implements Era {
           ProtocolVersions.MCP_2025_11_25);
 
   private final McpServerSession session;
+  private final String instructions;
   private volatile Client client = Client.UNKNOWN;
 
   ClassicEra(Methods methods) {
+    instructions = methods.instructions();
     var handlers = new HashMap<String, McpRequestHandler<?>>();
     handlers.put("ping", (_, _) -> Mono.just(Json.object()));
     for (String method : Methods.NAMES) {
@@ -60,7 +62,7 @@ final class ClassicEra implements Era {
 
   static void preload() {
     var _ = Mono.just(Json.MAPPER.readerFor(McpSchema.InitializeRequest.class)).block();
-    var _ = Json.write(McpSchema.JSONRPCResponse.result(0, welcome(VERSIONS.getLast())));
+    var _ = Json.write(McpSchema.JSONRPCResponse.result(0, welcome(VERSIONS.getLast(), "")));
   }
 
   @Override
@@ -85,15 +87,15 @@ final class ClassicEra implements Era {
         VERSIONS.contains(request.protocolVersion())
             ? request.protocolVersion()
             : VERSIONS.getLast();
-    return Mono.just(welcome(version));
+    return Mono.just(welcome(version, instructions));
   }
 
-  private static McpSchema.InitializeResult welcome(String version) {
+  private static McpSchema.InitializeResult welcome(String version, String instructions) {
     return new McpSchema.InitializeResult(
         version,
         McpSchema.ServerCapabilities.builder().tools(false).prompts(false).build(),
         McpSchema.Implementation.builder(Methods.SERVER_NAME, Version.current()).build(),
-        Methods.INSTRUCTIONS,
+        instructions,
         null);
   }
 

@@ -51,7 +51,11 @@ public final class McpEndpoint implements Endpoint {
   private final Map<Pending, Cancellation> inFlight = new ConcurrentHashMap<>();
 
   public McpEndpoint(Gateway gateway) {
-    methods = new Methods(gateway, ToolSelection.parse("all", gateway.tools()));
+    methods =
+        new Methods(
+            gateway,
+            ToolSelection.parse("all", gateway.tools()),
+            "Your token has the listed tools and no others. If entity_schema_digest is one, start with it.");
     modern = new Lazy<>(() -> new ModernEra(methods));
     sessionless = new Lazy<>(() -> new ClassicEra(methods));
   }

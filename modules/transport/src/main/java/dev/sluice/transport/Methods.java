@@ -23,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 final class Methods {
   static final String SERVER_NAME = "sluice";
 
-  static final String INSTRUCTIONS =
+  private static final String WAY_IN =
+      "Start with workspace_current. More tools exist: tool_find finds them and tool_call runs them.";
+
+  private static final String INSTRUCTIONS =
       """
-      Sluice is the gate to this team's databases, SSH hosts and HTTP APIs. Start with workspace_current. \
-      More tools exist: tool_find finds them and tool_call runs them. \
+      Sluice is the gate to this team's databases, SSH hosts and HTTP APIs. %s \
       CONFIRMATION_REQUIRED: check the preview, then repeat the call with confirm: true and its confirmation_text. \
       APPROVAL_REQUIRED: repeat it unchanged once a person has approved. POLICY_DENIED is final. Never retry OUTCOME_UNKNOWN. \
       Every tool takes workspace, maxBytes (default 24000) and timeoutMs (default 50000). \
@@ -37,10 +39,21 @@ final class Methods {
 
   private final Gateway gateway;
   private final ToolSelection selection;
+  private final String wayIn;
 
   Methods(Gateway gateway, ToolSelection selection) {
+    this(gateway, selection, WAY_IN);
+  }
+
+  /** {@code wayIn} tells a model which tools to begin with. */
+  Methods(Gateway gateway, ToolSelection selection, String wayIn) {
+    this.wayIn = wayIn;
     this.gateway = gateway;
     this.selection = selection;
+  }
+
+  String instructions() {
+    return INSTRUCTIONS.replace("%s", wayIn);
   }
 
   /** A tool that fails has a result; any other method throws if its params are wrong. */

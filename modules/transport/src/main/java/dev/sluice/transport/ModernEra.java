@@ -32,7 +32,7 @@ final class ModernEra implements Era {
             .serverInfo(
                 new McpSchema.Implementation(
                     Methods.SERVER_NAME, null, Version.current(), null, null, null))
-            .instructions(Methods.INSTRUCTIONS)
+            .instructions(methods.instructions())
             .jsonMapper(new JacksonMcpJsonMapper(Json.MAPPER))
             .feature(new Feature(methods))
             .build();

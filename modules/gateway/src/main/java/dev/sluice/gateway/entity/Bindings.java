@@ -60,7 +60,13 @@ final class Bindings {
     return switch (field.type()) {
       case INTEGER, DECIMAL, FLOAT -> mark(number(field, value));
       case BOOLEAN -> mark(BooleanNode.valueOf(truth(field, value)));
-      case JSON -> text(value.toString()) + (engine == DbEngine.H2 ? " format json" : "");
+      // SQLite keeps JSON as text, and gives it back as text.
+      case JSON ->
+          text(
+                  engine == DbEngine.SQLITE && value.isTextual()
+                      ? value.textValue()
+                      : value.toString())
+              + (engine == DbEngine.H2 ? " format json" : "");
       case BINARY -> binary(field, value);
       case ARRAY -> array(field, value);
       case TEXT, DATE -> text(scalar(field, value));

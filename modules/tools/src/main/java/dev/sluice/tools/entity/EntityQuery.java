@@ -1,6 +1,7 @@
 package dev.sluice.tools.entity;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.DbConnection;
 import dev.sluice.core.entity.EntityRequest;
 import dev.sluice.core.plan.Plan;
@@ -30,6 +31,9 @@ record EntityQuery(
     implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
+    if (params != null && !params.isEmpty() && (filter == null || filter.isBlank())) {
+      throw SluiceException.badParams("'params' has values, but there is no 'filter' to use them.");
+    }
     return EntityAccess.plan(
         scope,
         connection,
