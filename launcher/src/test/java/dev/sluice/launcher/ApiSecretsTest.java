@@ -182,6 +182,24 @@ class ApiSecretsTest extends ApiFixture {
   }
 
   @Test
+  void anAgentBindsOnlyASecretOfItsOwn() {
+    assertRefused(
+        sluice.asAgent(
+            "workspace_set_variable", "name", "token", "value", "new-1", "origins", other.origin()),
+        "POLICY_DENIED",
+        "Only the operator");
+    sluice.asAgent(
+        "workspace_set_variable", "name", "own", "value", "own-1", "origins", other.origin());
+    send("url", other.url("/"), "auth", bearer("{{own}}"));
+    assertThat(other.last().header("Authorization")).isEqualTo("Bearer own-1");
+    sluice.setUp("workspace_set_variable", "name", "own", "value", SECRET);
+    assertRefused(
+        send("url", other.url("/"), "auth", bearer("{{own}}")),
+        "POLICY_DENIED",
+        "bound to no origin");
+  }
+
+  @Test
   void inAnAgentsRequestASecretGoesOnlyWhereCredentialsDo() {
     String url = api.url("/");
     assertRefused(send("url", url + "?q={{token}}"), "POLICY_DENIED", "the URL");

@@ -94,10 +94,12 @@ final class JdkTransport implements Transport {
   }
 
   private HttpClient client(Way way) {
+    // Nothing here blocks, so the client's own thread does the work and no hand-over is paid for.
     ProxyServer proxy = way.proxy();
     Tls tls = way.tls();
     HttpClient.Builder builder =
         HttpClient.newBuilder()
+            .executor(Runnable::run)
             .connectTimeout(CONNECT_TIMEOUT)
             .proxy(
                 proxy == null

@@ -152,7 +152,7 @@ final class Expander {
     };
   }
 
-  /** Each secret that is added costs the masker a rebuild, so one that it knows is not. */
+  /** Masks it for the rest of the call, unless the masker knows it already. */
   void hide(String secret) {
     if (!known.mask(secret).equals(Secret.MASK)) {
       call.trace().hide(secret);

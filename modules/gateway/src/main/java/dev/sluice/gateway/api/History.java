@@ -29,6 +29,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class History {
   private static final int MAX_ENTRY_BYTES = 64_000;
+
+  /** A body must be masked whole before it is cut, which a large one is not worth. */
+  private static final int MAX_BODY_BYTES = 1 << 20;
+
   private static final int SENDS_FOR_EACH_SWEEP = 100;
   private static final List<String> SUMMARY =
       List.of(
@@ -70,6 +74,9 @@ final class History {
                         : name.equals("body") ? "requestBody" : name,
                     value));
     entry.setAll(outcome);
+    if (outcome.path("bytes").asLong() > MAX_BODY_BYTES) {
+      entry.put("truncated", true).remove("body");
+    }
     if (entry.remove("error") instanceof ObjectNode error) {
       entry.setAll(error);
     }

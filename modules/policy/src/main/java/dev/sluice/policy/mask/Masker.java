@@ -12,6 +12,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.saved.Secret;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,16 @@ public final class Masker {
   private static final int MAX_REMEMBERED = 4096;
   private static final int MAX_REMEMBERED_LENGTH = 100;
 
-  private final Set<String> secrets;
   private final KnownSecrets known;
+
+  /**
+   * The few secrets of one call, kept apart so that adding them does not index the stored ones
+   * again.
+   */
+  private final Set<String> extras;
+
+  private final KnownSecrets knownExtras;
+  private volatile @Nullable Masker lastExtended;
 
   /** Field and column names repeat in every result, so each is examined once. */
   private final Map<String, Name> names = new ConcurrentHashMap<>();
@@ -39,20 +48,40 @@ public final class Masker {
   private record Name(String masked, boolean credential) {}
 
   public Masker(Set<String> secrets) {
-    this.secrets = Set.copyOf(secrets);
-    known = new KnownSecrets(secrets);
+    this(new KnownSecrets(secrets), Set.of());
   }
 
-  /** A masker that also knows {@code secret}, such as an access token fetched during a call. */
+  private Masker(KnownSecrets known, Set<String> extras) {
+    this.known = known;
+    this.extras = extras;
+    knownExtras = new KnownSecrets(extras);
+  }
+
+  /** A masker that also knows {@code secrets}, such as access tokens fetched during a call. */
+  public Masker with(Collection<String> secrets) {
+    if (secrets.isEmpty()) {
+      return this;
+    }
+    var all = new HashSet<>(extras);
+    all.addAll(secrets);
+    Masker extended = lastExtended;
+    if (extended == null || !extended.extras.equals(all)) {
+      extended = new Masker(known, all);
+      lastExtended = extended;
+    }
+    return extended;
+  }
+
   public Masker with(String secret) {
-    var more = new HashSet<>(secrets);
-    return more.add(secret) ? new Masker(more) : this;
+    return with(List.of(secret));
   }
 
   /** Where known secrets stand, with no guessing by patterns. The spans may overlap. */
   public List<Span> knownSpans(String text) {
     var found = new ArrayList<Span>();
-    known.find(text, text.toCharArray(), found);
+    char[] chars = text.toCharArray();
+    known.find(text, chars, found);
+    knownExtras.find(text, chars, found);
     return found;
   }
 
@@ -61,6 +90,7 @@ public final class Masker {
     var found = new ArrayList<Span>();
     char[] chars = text.toCharArray();
     known.find(text, chars, found);
+    knownExtras.find(text, chars, found);
     CredentialAssignments.find(text, found);
     TokenForms.find(text, chars, found);
     if (found.size() < 2) {
@@ -120,7 +150,8 @@ public final class Masker {
       case TextNode _, NumericNode _ when credential ->
           CredentialAssignments.isPlaceholder(value.asText()) ? null : MASKED;
       case TextNode _ -> text(value.textValue());
-      case NumericNode _ when known.hasNumbers() -> text(value.asText());
+      case NumericNode _ when known.hasNumbers() || knownExtras.hasNumbers() ->
+          text(value.asText());
       default -> null;
     };
   }

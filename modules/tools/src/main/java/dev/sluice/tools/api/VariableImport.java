@@ -73,6 +73,7 @@ final class VariableImport {
       Optional<Variable> before =
           scope
               .find(Variable.class, key)
+              .filter(Saved::operatorMade)
               .map(Saved::value)
               .filter(variable -> variable.secret() != null);
       boolean secret = setting.secret() || before.isPresent();

@@ -30,8 +30,8 @@ record WorkspaceSetVariable(
     @Arg("Whether it is a secret. One that is stays so, unless this is false.")
         @Nullable Boolean secret,
     @Arg(
-            value = "The origins that a secret may be sent to.",
-            operatorOnly = true,
+            value =
+                "The origins that a secret may be sent to. An agent names them only with a value of its own.",
             commaSeparated = true)
         @Nullable List<String> origins,
     @Arg("The environment that it belongs to, made on first use.") @Nullable String environment,
@@ -47,15 +47,13 @@ record WorkspaceSetVariable(
         Variable.key(
             Names.checked("a variable", name),
             environment == null ? null : Names.checked("an environment", environment));
-    Optional<Variable> before = scope.find(Variable.class, key).map(Saved::value);
-    Optional<Secret> stored = before.map(Variable::secret);
+    Optional<Saved<Variable>> before = scope.find(Variable.class, key);
+    Optional<Secret> stored = before.map(saved -> saved.value().secret());
     Variable after;
     if (requireNonNullElse(secret, stored.isPresent() || fromEnv != null || origins != null)) {
-      List<String> bound =
-          origins != null
-              ? origins.stream().map(Origins::normalized).toList()
-              : before.map(Variable::origins).orElse(List.of());
-      after = new Variable(name, environment, null, secretValue(stored), bound);
+
+      after =
+          new Variable(name, environment, null, secretValue(stored), boundOrigins(scope, before));
     } else if (fromEnv != null || origins != null) {
       throw SluiceException.badParams(
           "'fromEnv' and 'origins' are for secrets, and 'secret' is false.");
@@ -65,6 +63,20 @@ record WorkspaceSetVariable(
       after = new Variable(name, environment, value, null, List.of());
     }
     return Plan.change(Variables.describe(after), scope.put(key, after));
+  }
+
+  /** Origins that an agent chose never pass to a secret of the operator's. */
+  private List<String> boundOrigins(Scope scope, Optional<Saved<Variable>> before) {
+    if (origins == null) {
+      return before
+          .filter(saved -> saved.operatorMade() || !scope.caller().isOperator())
+          .map(saved -> saved.value().origins())
+          .orElse(List.of());
+    }
+    if (value == null || before.filter(Saved::operatorMade).isPresent()) {
+      scope.requireOperator("change where this secret may be sent");
+    }
+    return origins.stream().map(Origins::normalized).toList();
   }
 
   private Secret secretValue(Optional<Secret> stored) {
