@@ -67,7 +67,18 @@ class FlowConsentTest {
   void theFingerprintCoversRevisionsInputsAndEnvironment() {
     String yaml =
         "inputs: [{name: id, type: number}]\nsteps:\n"
-            + "- {id: look, tool: api_send_request, arguments: {url: 'http://127.0.0.1/{{a}}'}}";
+            + "- {id: look, tool: api_send_request, arguments: {url: 'http://127.0.0.1/{{a}}'}}\n"
+            + "- {id: log, tool: ssh_run_diagnostic, arguments: {connection: web, command: uptime}}";
+    sluice.setUp(
+        "ssh_create_connection",
+        "name",
+        "web",
+        "host",
+        "127.0.0.1",
+        "username",
+        "app",
+        "password",
+        "never-Sent-1");
     flows.save(yaml);
     sluice.setUp("workspace_set_variable", "name", "a", "value", "b");
     sluice.setUp("workspace_set_variable", "name", "a", "value", "b", "environment", "eu");
@@ -95,6 +106,7 @@ class FlowConsentTest {
             () -> call.set("inputs", args("id", 2)),
             () -> call.put("environment", "eu"),
             () -> flows.save(yaml),
+            () -> sluice.setUp("ssh_update_connection", "name", "web", "password", "never-Sent-2"),
             () ->
                 sluice.setUp(
                     "workspace_set_variable", "name", "a", "value", "c", "environment", "eu"));

@@ -10,10 +10,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Json;
 import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.SshServer;
 import dev.sluice.testkit.WebServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,10 +28,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What steps do. */
 @Timeout(120)
 class FlowRunTest {
+  private @TempDir Path folder;
   private Flows flows;
 
   @BeforeEach
-  void open(@TempDir Path folder) {
+  void open() {
     flows = new Flows(folder);
   }
 
@@ -211,6 +214,27 @@ class FlowRunTest {
     assertThat(flows.run().at("/result/result/affected/0").asInt()).isEqualTo(1);
     flows.save("steps: [{id: sub, tool: flow_run, arguments: {flow: f}}]");
     assertThat(code(flows.start())).isEqualTo("TOO_LARGE");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"a | The command exited with 3.", "a,b | The command failed on 2 of its hosts."})
+  void aCommandGetsValuesQuotedAndItsFailureStopsTheRun(String hosts, String failure) {
+    SshServer server = SshServer.shared().trustIn(folder);
+    List.of("a", "b")
+        .forEach(name -> flows.sluice.setUp("ssh_create_connection", server.connection(name)));
+    flows.save(
+        "inputs: [{name: v}]\nsteps:\n- {id: go, tool: ssh_exec, arguments: {connection: '"
+            + hosts
+            + "', command: 'printf %s \"${/inputs/v}\" > "
+            + folder
+            + "/out; exit 3'}}\n"
+            + bump("late", "1", ""));
+    String value = "it's $(echo no) \"; echo no";
+    assertThat(flows.run("v", value).at("/failure/message").asText()).isEqualTo(failure);
+    assertThat(folder.resolve("out")).hasContent(value);
+    assertThat(flows.counts()).isEqualTo("0,0");
   }
 
   @Test

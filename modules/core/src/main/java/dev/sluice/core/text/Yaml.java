@@ -46,6 +46,7 @@ public final class Yaml {
         YAMLFactory.builder()
             .loaderOptions(options)
             .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
+            .enable(YAMLParser.Feature.EMPTY_STRING_AS_NULL)
             .streamReadConstraints(
                 Json.MAPPER
                     .getFactory()
@@ -103,7 +104,12 @@ public final class Yaml {
           + marked.getProblem();
     }
     return failure instanceof JsonProcessingException json && json.getLocation() != null
-        ? " at line " + json.getLocation().getLineNr() + ": " + json.getOriginalMessage()
+        ? " at line "
+            + json.getLocation().getLineNr()
+            + ": "
+            + json.getOriginalMessage()
+                .replaceFirst("(?s)^Trailing token.*", "a second document starts here")
+                .replaceFirst("(?s) for `ObjectNode`.*", "")
         : ": " + failure.getMessage();
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.gateway.flow;
 
 import dev.sluice.core.SluiceException;
+import dev.sluice.core.text.Shell;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,7 +29,7 @@ final class CommandQuoting {
       throw unsafe("inside a script for another shell")
           .hint("Pass it as an argument: sh -c 'echo \"$1\"' sh ${/inputs/name}");
     }
-    return open + "'" + value.replace("'", "'\\''") + "'" + open;
+    return open + Shell.quote(value) + open;
   }
 
   private static String openQuote(String before) {

@@ -65,9 +65,9 @@ record Definition(
     return bound;
   }
 
-  /** Whether anything in the flow refers to this value. */
+  /** Whether anything in the flow refers to this value, or to a part of it. */
   boolean refersTo(String pointer) {
     return Stream.concat(allSteps().stream().flatMap(Step::references), References.in(result))
-        .anyMatch(pointer::equals);
+        .anyMatch(used -> (used + "/").startsWith(pointer + "/"));
   }
 }

@@ -16,7 +16,14 @@ import java.util.function.Supplier;
 /** The fields of one object in a definition, converted as a tool's arguments are. */
 record Fields(ObjectNode json) {
   static Fields of(JsonNode value, String what, String... valid) {
-    ObjectNode json = new ValueType.AnyObject().bind(value, what);
+    if (!(value instanceof ObjectNode json)) {
+      throw SluiceException.badParams(
+          "Write the "
+              + what
+              + " as an object, with fields among: "
+              + String.join(", ", valid)
+              + ".");
+    }
     for (var field : json.properties()) {
       if (!List.of(valid).contains(field.getKey())) {
         throw SluiceException.unknown(

@@ -73,7 +73,7 @@ abstract sealed class RunAction implements Action<ObjectNode> permits StartActio
     try {
       desk.await(
           id,
-          reported,
+          RunDesk.Seen.before(reported),
           depth() == 0 ? call.atMostUntilTimeout(WAIT) : Duration.ofDays(1),
           depth() > 0);
     } catch (SluiceException stopped) {

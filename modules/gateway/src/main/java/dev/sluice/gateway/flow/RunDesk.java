@@ -17,6 +17,18 @@ record RunDesk(Call call, Runners runners) {
   private static final Duration CANCEL_WAIT = Duration.ofSeconds(5);
   private static final int SEARCHED_RUNS = 5_000;
 
+  /** Where the reporting of progress starts: a position, and what has been said of it already. */
+  record Seen(int position, List<StepRecord> reported) {
+    static Seen before(int position) {
+      return new Seen(position, List.of());
+    }
+
+    static Seen upTo(RunBook book, Run run) {
+      int last = Math.max(0, run.state().steps() - 1);
+      return new Seen(last, book.stepsOf(run, last));
+    }
+  }
+
   private record Look(Run run, List<StepRecord> steps, boolean answered) {}
 
   <T> T inBook(Function<RunBook, T> work) {
@@ -31,7 +43,7 @@ record RunDesk(Call call, Runners runners) {
     if (wanted.waitMs() > 0) {
       await(
           wanted.run(),
-          Math.max(0, find(wanted.run()).state().steps() - 1),
+          inBook(book -> Seen.upTo(book, book.get(wanted.run(), call.caller()))),
           call.atMostUntilTimeout(Duration.ofMillis(wanted.waitMs())),
           false);
     }
@@ -61,14 +73,14 @@ record RunDesk(Call call, Runners runners) {
   }
 
   /**
-   * Reports each step from position {@code from} on, until the run stops or the time is up.
+   * Reports each change of a step, until the run stops or the time is up.
    *
    * @param throughWaits whether to go on while the run waits for an answer that has not come
    */
-  void await(String id, int from, Duration limit, boolean throughWaits) {
+  void await(String id, Seen seen, Duration limit, boolean throughWaits) {
     long deadline = System.nanoTime() + limit.toNanos();
-    var reported = new HashSet<String>();
-    int next = from;
+    var reported = new HashSet<>(seen.reported().stream().map(StepRecord::news).toList());
+    int next = seen.position();
     while (true) {
       runners.pause(
           id,
@@ -76,11 +88,7 @@ record RunDesk(Call call, Runners runners) {
           call.cancellation());
       Look look = look(id, next);
       for (StepRecord step : look.steps()) {
-        String news =
-            step.key()
-                + ": "
-                + step.status().label()
-                + (step.status() == StepRecord.Status.SUCCEEDED ? " in " + step.ms() + " ms" : "");
+        String news = step.news();
         if (reported.add(news)) {
           call.progress().report(reported.size(), 0, news);
         }
@@ -97,6 +105,10 @@ record RunDesk(Call call, Runners runners) {
 
   /** A running flow is stopped by the process that drives it, which may be another. */
   void askToCancel(String id) {
+    if (Runners.isProcessEnding()) {
+      // A signal cancels the calls in flight, but their runs are interrupted, and can be resumed.
+      return;
+    }
     var _ =
         inBook(
             book -> {
@@ -113,7 +125,7 @@ record RunDesk(Call call, Runners runners) {
 
   ObjectNode cancel(String id) {
     askToCancel(id);
-    await(id, Integer.MAX_VALUE, call.atMostUntilTimeout(CANCEL_WAIT), false);
+    await(id, Seen.before(Integer.MAX_VALUE), call.atMostUntilTimeout(CANCEL_WAIT), false);
     return brief(id);
   }
 

@@ -185,6 +185,16 @@ final class Runners {
     }
   }
 
+  /** Whether the process has been told to end, which the JDK reveals only by refusing this. */
+  static boolean isProcessEnding() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException ending) {
+      return true;
+    }
+  }
+
   private void interruptAll() {
     List<Driven> running = List.copyOf(driven.values());
     running.forEach(run -> run.attempt().stop(RunStatus.INTERRUPTED));

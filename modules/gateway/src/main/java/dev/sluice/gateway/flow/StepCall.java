@@ -2,6 +2,7 @@ package dev.sluice.gateway.flow;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Effect;
 import dev.sluice.core.ErrorCode;
@@ -156,18 +157,31 @@ final class StepCall {
    * To a tool these are results. A flow must not go on past a failed change that nothing looks at.
    */
   private Outcome unlessItFailed(Outcome done) {
-    int exitCode = done.json().path("exitCode").asInt();
-    int status = done.json().path("status").asInt();
-    String field = exitCode != 0 ? "exitCode" : "status";
-    if ((exitCode == 0 && status < 400)
-        || script.definition().refersTo("/steps/" + step.id() + "/" + field)) {
-      return done;
+    JsonNode result = done.json();
+    long failedHosts =
+        result
+            .path("results")
+            .valueStream()
+            .filter(host -> host.has("error") || host.path("exitCode").asInt() != 0)
+            .count();
+    if (failedHosts > 0) {
+      return unlessLookedAt(
+          "results", "The command failed on " + failedHosts + " of its hosts.", done);
     }
-    return Outcome.of(
-        SluiceException.conflict(
-                exitCode != 0
-                    ? "The command exited with " + exitCode + "."
-                    : "The server answered " + status + ".")
-            .hint("If that is acceptable, give the step an 'assert' on its " + field + "."));
+    if (result.path("exitCode").asInt() != 0) {
+      return unlessLookedAt(
+          "exitCode", "The command exited with " + result.path("exitCode") + ".", done);
+    }
+    return result.path("status").asInt() < 400
+        ? done
+        : unlessLookedAt("status", "The server answered " + result.path("status") + ".", done);
+  }
+
+  private Outcome unlessLookedAt(String field, String failure, Outcome done) {
+    return script.definition().refersTo("/steps/" + step.id() + "/" + field)
+        ? done
+        : Outcome.of(
+            SluiceException.conflict(failure)
+                .hint("If that is acceptable, give the step an 'assert' on its " + field + "."));
   }
 }

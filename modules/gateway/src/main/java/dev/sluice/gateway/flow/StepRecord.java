@@ -136,6 +136,10 @@ record StepRecord(
     return effect != Effect.READ && !isFinished() && !clean;
   }
 
+  String news() {
+    return key() + ": " + status.label() + (status == Status.SUCCEEDED ? " in " + ms + " ms" : "");
+  }
+
   ObjectNode summary() {
     ObjectNode summary =
         Json.object()
