@@ -11,7 +11,7 @@ import java.util.List;
  * @param command the program and any subcommands
  * @param flags those that it may take; one that ends in {@code =} takes a value
  */
-@Stored(id = "ssh_allowed_read", label = "allowed command")
+@Stored(id = "ssh_allowed_read", label = "allowed command", export = Stored.Export.AS_PERMISSION)
 public record AllowedRead(List<String> command, List<String> flags) {
   public AllowedRead {
     if (command.isEmpty()

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param existed whether there was a file before, whose content is then kept under {@code id}
  * @param leftAs the hash of what Sluice wrote, or null if it removed the file
  */
-@Stored(id = "ssh_undo", label = "undo")
+@Stored(id = "ssh_undo", label = "undo", export = Stored.Export.NEVER)
 public record FileUndo(
     String id,
     String connection,

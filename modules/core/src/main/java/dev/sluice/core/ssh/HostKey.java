@@ -9,7 +9,7 @@ import dev.sluice.core.saved.Stored;
  *
  * @param host as {@link SshHost#knownAs} spells it
  */
-@Stored(id = "ssh_host_key", label = "trusted host key")
+@Stored(id = "ssh_host_key", label = "trusted host key", export = Stored.Export.NEVER)
 public record HostKey(String host, String keyType, String fingerprint) {
   public ObjectNode describe() {
     return Json.object().put("host", host).put("keyType", keyType).put("fingerprint", fingerprint);

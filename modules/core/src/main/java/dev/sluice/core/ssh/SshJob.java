@@ -12,7 +12,7 @@ import java.time.Instant;
  * @param command masked, and cut if it is long
  * @param startedBy the caller's principal, or {@code operator}
  */
-@Stored(id = "ssh_job", label = "job")
+@Stored(id = "ssh_job", label = "job", export = Stored.Export.NEVER)
 public record SshJob(
     String id,
     String connection,
