@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Request;
 import dev.sluice.core.tool.Audience;
 import dev.sluice.core.tool.ToolSpec;
 import dev.sluice.launcher.Harness;
@@ -187,7 +190,20 @@ class ServerTest {
       assertThat(code(one.tool("db_query_readonly", "connection", "other", "sql", "select 1")))
           .isEqualTo("NOT_FOUND");
       assertThat(one.tool("workspace_current").path("connections").findValuesAsText("name"))
-          .containsExactly("shop");
+          .contains("shop")
+          .doesNotContain("other");
+
+      // What a token has set going, such as a flow, goes on calling under its name.
+      Caller lingering = served.sluice().gateway.doorkeeper().admit(one.token(), "test").caller();
+      served.sluice().setUp("token_revoke", "name", "one");
+      assertThat(
+              code(
+                  served
+                      .sluice()
+                      .gateway
+                      .call(lingering, Request.of("activity_list", Json.object()))
+                      .json()))
+          .isEqualTo("AUTH_DENIED");
     }
   }
 
@@ -212,6 +228,11 @@ class ServerTest {
       assertThat(csv.headers().map())
           .containsEntry("sluice-truncated", List.of("true"))
           .containsEntry("sluice-next-offset", List.of("2"));
+      assertThat(
+              analyst
+                  .post("/query?format=csv", "select 1 as one", "Content-Type", "application/sql")
+                  .text())
+          .isEqualTo("one\r\n1\r\n");
       assertThat(analyst.post("/query", two.put("format", "maps")).text())
           .contains("\"rows\":[{\"z\":\"=Ada\",\"a\":1},");
       assertThat(
@@ -228,7 +249,7 @@ class ServerTest {
       assertThat(new WireClient(off.address(), analyst.token()).post("/query", two).verdict())
           .isEqualTo("404 NOT_FOUND");
       assertThat(analyst.get("/metrics").text())
-          .contains("sluice_http_requests_total{path=\"/query\",status=\"200\"} 3\n");
+          .contains("sluice_http_requests_total{path=\"/query\",status=\"200\"} 4\n");
       assertThat(
               Stream.of("/health", "/version", "/whoami", "/metrics", "/nope")
                   .map(path -> analyst.bearing("").get(path).status()))
@@ -288,8 +309,8 @@ class ServerTest {
         modern
             .getOutputStream()
             .write(
-                ("POST /mcp HTTP/1.1\nHost: localhost\nAccept: text/event-stream\nMCP-Protocol-Version: %s\nMcp-Method: tools/call\nMcp-Name: db_query_readonly\nAuthorization: Bearer %s\nContent-Length: %d\n\n%s"
-                        .formatted(MODERN, client.token(), body.length(), body))
+                "POST /mcp HTTP/1.1\nHost: localhost\nAccept: text/event-stream\nMCP-Protocol-Version: %s\nMcp-Method: tools/call\nMcp-Name: db_query_readonly\nAuthorization: Bearer %s\nContent-Length: %d\n\n%s"
+                    .formatted(MODERN, client.token(), body.length(), body)
                     .replace("\n", "\r\n")
                     .getBytes(UTF_8));
         awaitRunning(client, 2);

@@ -25,6 +25,7 @@ final class WorkspaceScope implements Scope {
   private final Services services;
   private final Caller caller;
   private final Workspace workspace;
+  private final @Nullable String onlyConnection;
   private boolean usedOperatorAuthority;
 
   private WorkspaceScope(
@@ -33,6 +34,13 @@ final class WorkspaceScope implements Scope {
     this.services = services;
     this.caller = caller;
     workspace = name == null ? byId(snapshot, caller.workspaces().getFirst()) : reachable(name);
+    // This also stops the flows and feeds of a token that is no longer live.
+    onlyConnection =
+        caller.role() != Caller.Role.TOKEN
+            ? null
+            : CapabilityToken.behind(caller, snapshot.list(workspace.id(), CapabilityToken.class))
+                .map(CapabilityToken::connection)
+                .orElse(null);
   }
 
   /** The named workspace, or the caller's default one. */
@@ -144,12 +152,7 @@ final class WorkspaceScope implements Scope {
 
   /** A token that names a connection sees no other database. */
   private boolean isBeyondToken(Class<?> type, String name) {
-    return type == DbConnection.class
-        && caller.role() == Caller.Role.TOKEN
-        && CapabilityToken.behind(this)
-            .map(CapabilityToken::connection)
-            .filter(own -> !own.equals(name))
-            .isPresent();
+    return type == DbConnection.class && onlyConnection != null && !onlyConnection.equals(name);
   }
 
   @Override

@@ -69,19 +69,25 @@ public record CapabilityToken(
     return Digests.sha256Hex(text.getBytes(UTF_8));
   }
 
-  /** The token that makes this scope's calls, if one does. It fails once that has been revoked. */
+  /** The token that makes this scope's calls, if one does. It fails once that is no longer live. */
   public static Optional<CapabilityToken> behind(Scope scope) {
-    Caller caller = scope.caller();
+    return behind(scope.caller(), scope.list(CapabilityToken.class));
+  }
+
+  public static Optional<CapabilityToken> behind(
+      Caller caller, List<Saved<CapabilityToken>> tokens) {
     if (!caller.session().startsWith(CALLER)) {
       return Optional.empty();
     }
     return Optional.of(
-        scope.list(CapabilityToken.class).stream()
+        tokens.stream()
             .map(Saved::value)
-            .filter(token -> caller.session().equals(CALLER + token.id))
+            .filter(token -> caller.session().equals(CALLER + token.id) && !token.hasExpired())
             .findFirst()
             .orElseThrow(
-                () -> new SluiceException(ErrorCode.AUTH_DENIED, "The token has been revoked.")));
+                () ->
+                    new SluiceException(
+                        ErrorCode.AUTH_DENIED, "The token has expired or been revoked.")));
   }
 
   public boolean isOpenedBy(String text) {

@@ -98,7 +98,8 @@ public record EntityMethod(
                     .put("type", arg.type().label())
                     .put("required", arg.required())
                     .put("purpose", requireNonNullElse(arg.purpose(), ""))));
-    description.putObject("return").put("type", returns.label());
-    return description.put("purpose", requireNonNullElse(purpose, ""));
+    return description
+        .put("return", returns.label())
+        .put("purpose", requireNonNullElse(purpose, ""));
   }
 }

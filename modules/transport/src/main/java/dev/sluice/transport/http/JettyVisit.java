@@ -3,6 +3,8 @@ package dev.sluice.transport.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.entity.Bearer;
 import java.io.IOException;
@@ -56,6 +58,15 @@ final class JettyVisit implements Visit {
   @Override
   public String header(String name) {
     return String.join(", ", request.getHeaders().getValuesList(name));
+  }
+
+  @Override
+  public @Nullable String parameter(String name) {
+    try {
+      return Request.extractQueryParameters(request).getValue(name);
+    } catch (RuntimeException malformed) {
+      throw new SluiceException(ErrorCode.BAD_PARAMS, "The URL's query is malformed.", malformed);
+    }
   }
 
   @Override

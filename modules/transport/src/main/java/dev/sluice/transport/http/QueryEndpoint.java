@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.Labelled;
@@ -14,6 +15,8 @@ import dev.sluice.core.call.Gateway;
 import dev.sluice.core.call.Outcome;
 import dev.sluice.core.call.Progress;
 import dev.sluice.core.call.Request;
+import dev.sluice.core.db.DbConnection;
+import dev.sluice.core.saved.Saved;
 import dev.sluice.core.text.Csv;
 import dev.sluice.core.tool.ValueType;
 import java.util.List;
@@ -53,11 +56,14 @@ record QueryEndpoint(Gateway gateway, boolean enabled) implements Endpoint {
     }
     Caller caller = visit.bearer().caller();
     var _ = gateway.tools().get(TOOL, caller);
-    ObjectNode given = visit.jsonBody();
-    Format format = format(given.remove("format"), visit.header("Accept"));
+    ObjectNode given =
+        visit.header("Content-Type").startsWith("application/sql")
+            ? Json.object().put("sql", visit.text())
+            : visit.jsonBody();
+    Format format = format(given.remove("format"), visit);
     ObjectNode arguments =
         Json.object()
-            .put("connection", visit.bearer().token().connection())
+            .put("connection", onlyConnection(caller))
             .put("limit", DEFAULT_ROWS)
             .put("maxBytes", MAX_REPLY_BYTES)
             .setAll(given);
@@ -88,9 +94,15 @@ record QueryEndpoint(Gateway gateway, boolean enabled) implements Endpoint {
         : reply;
   }
 
-  private static Format format(@Nullable JsonNode named, String accept) {
+  private @Nullable String onlyConnection(Caller caller) {
+    List<Saved<DbConnection>> reachable = gateway.scope(caller).list(DbConnection.class);
+    return reachable.size() == 1 ? reachable.getFirst().name() : null;
+  }
+
+  private static Format format(@Nullable JsonNode inBody, Visit visit) {
+    JsonNode named = inBody != null ? inBody : TextNode.valueOf(visit.parameter("format"));
     if (named == null) {
-      return accept.contains("text/csv") ? Format.CSV : Format.ROWS;
+      return visit.header("Accept").contains("text/csv") ? Format.CSV : Format.ROWS;
     }
     return (Format) new ValueType.Choice(List.of(Format.values())).bind(named, "format");
   }

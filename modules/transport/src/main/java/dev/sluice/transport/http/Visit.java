@@ -7,6 +7,7 @@ import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.entity.Bearer;
 import dev.sluice.core.text.TextFiles;
 import java.io.ByteArrayInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** One admitted request, as an endpoint sees it. */
 public interface Visit {
@@ -17,6 +18,9 @@ public interface Visit {
 
   /** A header's value, or empty text. */
   String header(String name);
+
+  /** A value of the URL's query, or null. */
+  @Nullable String parameter(String name);
 
   /** Fires when the server stops waiting for the call. */
   Cancellation cancellation();
@@ -29,9 +33,12 @@ public interface Visit {
    */
   void keepAlive(Runnable onDeparture);
 
+  default String text() {
+    return TextFiles.read(new ByteArrayInputStream(body()), "the body");
+  }
+
   default ObjectNode jsonBody() {
-    if (Json.parse(TextFiles.read(new ByteArrayInputStream(body()), "the body"), "The body")
-        instanceof ObjectNode object) {
+    if (Json.parse(text(), "The body") instanceof ObjectNode object) {
       return object;
     }
     throw SluiceException.badParams("The body must be a JSON object.");
