@@ -50,6 +50,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Stands for a driver that the operator drops into the home. -->
+      <groupId>org.hsqldb</groupId>
+      <artifactId>hsqldb</artifactId>
+      <version>2.7.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.mockito</groupId>
       <artifactId>mockito-core</artifactId>
       <version>5.24.0</version>

@@ -3,48 +3,109 @@ package dev.sluice.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Lazy;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.DbAddress;
-import dev.sluice.core.db.Table;
+import dev.sluice.core.db.Mentions;
+import dev.sluice.core.db.Sql;
+import dev.sluice.core.db.TlsMode;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
-import java.util.function.Function;
+import org.postgresql.PGConnection;
+import org.postgresql.core.Parser;
 import org.postgresql.util.PSQLException;
 
 /** PostgreSQL, through pgJDBC in text mode. */
 final class Postgres implements Dialect {
-  private static final Set<String> HARMLESS_VOLATILE =
-      Set.of(
-          "pg_sleep",
-          "random",
-          "clock_timestamp",
-          "timeofday",
-          "gen_random_uuid",
-          "pg_relation_size",
-          "pg_total_relation_size",
-          "pg_table_size",
-          "pg_indexes_size",
-          "pg_database_size",
-          "pg_blocking_pids",
-          "pg_is_in_recovery");
+  private static final Lazy<Queries> QUERIES = new Lazy<>(() -> Queries.load("postgres"));
+  private static final Map<String, String> OPTION_NAMES =
+      Map.of(
+          "application_name",
+          "ApplicationName",
+          "schema",
+          "currentSchema",
+          "search_path",
+          "currentSchema",
+          "channel_binding",
+          "channelBinding",
+          "gssencmode",
+          "gssEncMode");
+  private static final String SETTINGS =
+      "set timezone = 'UTC'; set bytea_output = 'hex'; set standard_conforming_strings = on; set extra_float_digits = 3";
+
+  /** Has the server end a query whose client was killed. */
+  private static final String WATCH_CLIENT = "; set client_connection_check_interval = 1000";
+
+  private static final int BUFFER_MIB = 200;
+
+  private final DbAddress address;
+  private final PostgresTypes types = new PostgresTypes();
+  private final PostgresGuard guard = new PostgresGuard();
+  private volatile boolean watchesClients = true;
+
+  Postgres(DbAddress address) {
+    this.address = address;
+  }
 
   @Override
-  public Connection connect(DbAddress address, String password, boolean readOnly)
-      throws SQLException {
+  public Connection connect(Wire wire, String password, boolean readOnly) throws SQLException {
+    String url =
+        "jdbc:postgresql://"
+            + address.host()
+            + ":"
+            + address.port()
+            + "/"
+            + URLEncoder.encode(address.database(), UTF_8);
+    Connection session = new org.postgresql.Driver().connect(url, properties(password));
+    if (session == null) {
+      throw new SQLException("the driver does not accept this address");
+    }
+    setUp(session);
+    session.setNetworkTimeout(Runnable::run, 0);
+    session.setReadOnly(readOnly);
+    return session;
+  }
+
+  private Properties properties(String password) {
     var properties = new Properties();
+    // Without these the driver would borrow the operator's own client certificate and Kerberos
+    // ticket.
     properties.putAll(
-        Map.of("ApplicationName", "sluice", "connectTimeout", "10", "loginTimeout", "15"));
-    properties.putAll(address.options());
-    // Even an empty password keeps the driver from borrowing one from the operator's .pgpass.
+        Map.of(
+            "ApplicationName",
+            "sluice",
+            "sslcert",
+            "",
+            "sslkey",
+            "",
+            "gssEncMode",
+            "disable",
+            "jaasLogin",
+            "false",
+            "assumeMinServerVersion",
+            "9.6",
+            "tcpKeepAlive",
+            "true"));
+    address
+        .options()
+        .forEach((name, value) -> properties.put(OPTION_NAMES.getOrDefault(name, name), value));
+    String roots = address.options().getOrDefault("sslrootcert", "system");
+    if (address.tls().compareTo(TlsMode.VERIFY_CA) >= 0 && roots.equals("system")) {
+      properties.putIfAbsent("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
+    }
+    // Even an empty password keeps the driver from reading the operator's .pgpass.
     properties.putAll(
         Map.of(
             "password",
@@ -54,106 +115,157 @@ final class Postgres implements Dialect {
             "stringtype",
             "unspecified",
             "prepareThreshold",
-            "0"));
+            "0",
+            "preferQueryMode",
+            "extended",
+            "readOnlyMode",
+            "transaction",
+            "socketFactory",
+            WireSockets.class.getName(),
+            "socketTimeout",
+            String.valueOf(Wire.LOGIN_SECONDS),
+            "loginTimeout",
+            "0",
+            "maxResultBuffer",
+            String.valueOf(BUFFER_MIB << 20)));
     if (address.user() != null) {
       properties.put("user", address.user());
     }
-    String url =
-        "jdbc:postgresql://"
-            + address.host()
-            + ":"
-            + address.port()
-            + "/"
-            + URLEncoder.encode(address.database(), UTF_8);
-    Connection session = new org.postgresql.Driver().connect(url, properties);
-    if (session == null) {
-      throw new SQLException("the driver does not accept this address");
-    }
+    return properties;
+  }
+
+  private void setUp(Connection session) throws SQLException {
+    boolean watch = watchesClients;
     try (Statement setup = session.createStatement()) {
-      setup.execute(
-          "set timezone = 'UTC'; set bytea_output = 'hex'; set standard_conforming_strings = on");
+      setup.execute(watch ? SETTINGS + WATCH_CLIENT : SETTINGS);
+    } catch (SQLException e) {
+      if (!watch || explain(e).code() != ErrorCode.QUERY_ERROR) {
+        throw e;
+      }
+      // Servers before version 14, and those on Windows, cannot.
+      watchesClients = false;
+      setUp(session);
     }
     session.setAutoCommit(false);
-    session.setReadOnly(readOnly);
-    return session;
   }
 
   @Override
-  public List<String> functionsWithEffects(Connection session, Set<String> names)
+  public boolean recycle(Session session) throws SQLException {
+    if (!session.isReadOnly()) {
+      session.jdbc().setAutoCommit(true);
+      var _ = session.execute(Sql.of("discard all", null), 0, 0, Statement::getUpdateCount);
+      setUp(session.jdbc());
+    }
+    return true;
+  }
+
+  @Override
+  public void stop(Session session) throws SQLException {
+    session.jdbc().unwrap(PGConnection.class).cancelQuery();
+  }
+
+  /**
+   * The driver cuts SQL at semicolons by rules that differ a little from the server's, and sends
+   * each part.
+   */
+  @Override
+  public void checkReading(Session session, Sql sql) throws SQLException {
+    if (!"on"
+        .equals(
+            session
+                .jdbc()
+                .unwrap(PGConnection.class)
+                .getParameterStatus("standard_conforming_strings"))) {
+      session.spoil();
+      throw SluiceException.badParams(
+          "standard_conforming_strings must stay on, or SQL would not be read as it was judged.");
+    }
+    if (sql.text().indexOf(';') >= 0
+        && Parser.parseJdbcSql(sql.text(), true, !sql.params().isEmpty(), true, false, false).size()
+            > 1) {
+      throw SluiceException.badParams(
+              "The driver would cut this statement at a semicolon inside a string.")
+          .hint("Pass that text in params, or quote it with $$.");
+    }
+  }
+
+  @Override
+  public boolean readAtOnce(Session session, Sql sql, Mentions mentions, Page page)
       throws SQLException {
-    Object[] suspects = names.stream().filter(name -> !HARMLESS_VOLATILE.contains(name)).toArray();
-    if (suspects.length == 0) {
-      return List.of();
-    }
-    try (PreparedStatement query =
-        session.prepareStatement(
-            "select distinct proname from pg_catalog.pg_proc where provolatile = 'v' and proname = any(?::name[])")) {
-      query.setArray(1, session.createArrayOf("text", suspects));
-      return Catalogs.list(query.executeQuery(), row -> row.getString(1));
-    }
+    checkReading(session, sql);
+    return guard.readAtOnce(session, sql, mentions, page);
+  }
+
+  @Override
+  public List<Suspect> suspects(Session session, Mentions mentions, boolean hiding) {
+    return guard.suspects(session, mentions, hiding);
   }
 
   @Override
   public void bind(PreparedStatement statement, int index, JsonNode value) throws SQLException {
     statement.setString(
-        index, value.isNull() ? null : value.isContainerNode() ? value.toString() : value.asText());
+        index,
+        switch (value) {
+          case NullNode _ -> null;
+          case BinaryNode bytes -> "\\x" + HexFormat.of().formatHex(bytes.binaryValue());
+          default -> Values.text(value);
+        });
   }
 
   @Override
-  public ColumnReader reader(String type) {
-    Function<String, JsonNode> convert = PostgresValues.forType(type);
-    return (row, column) -> {
-      String text = row.getString(column);
-      return text == null ? NullNode.instance : convert.apply(text);
+  public List<Column> columns(Session session, ResultSet rows) throws SQLException {
+    return types.columns(session, rows);
+  }
+
+  @Override
+  public CellReader literals(Session session, Column column) {
+    boolean whole = column.type().matches("int[248]");
+    return (row, i) -> {
+      String text = row.getString(i);
+      return text == null
+          ? Values.NULL_LITERAL
+          : TextNode.valueOf(whole ? text : Values.quoted(text));
     };
   }
 
   @Override
-  public List<Table> catalog(Connection session) throws SQLException {
-    return Catalogs.fromJson(
-        session,
-        """
-        with named as (
-          select c.oid, c.relname, c.relkind,
-                 case when not pg_table_is_visible(c.oid) then n.nspname end as schema
-          from pg_class c join pg_namespace n on n.oid = c.relnamespace
-          where c.relkind in ('r', 'p', 'v', 'm', 'f') and n.nspname !~ '^(pg_|information_schema$)'),
-        keys as (
-          select conrelid, confrelid, contype,
-                 array(select attname from unnest(conkey) with ordinality k(num, place)
-                       join pg_attribute on attrelid = conrelid and attnum = num order by place) as own,
-                 array(select attname from unnest(confkey) with ordinality k(num, place)
-                       join pg_attribute on attrelid = confrelid and attnum = num order by place) as other
-          from pg_constraint where contype in ('p', 'f'))
-        select json_build_object('schema', schema, 'name', relname,
-          'kind', case when relkind in ('v', 'm') then 'view' else 'table' end,
-          'columns', array(select json_build_object('name', attname, 'type', format_type(atttypid, atttypmod), 'nullable', not attnotnull)
-                           from pg_attribute where attrelid = t.oid and attnum > 0 and not attisdropped order by attnum),
-          'primaryKey', coalesce((select own from keys where conrelid = t.oid and contype = 'p'), '{}'),
-          'foreignKeys', array(select json_build_object('columns', own, 'table', concat_ws('.', r.schema, r.relname), 'references', other)
-                               from keys join named r on r.oid = confrelid where conrelid = t.oid))
-        from named t order by schema nulls first, relname
-        """);
+  public Queries queries() {
+    return QUERIES.get();
+  }
+
+  /** Asking for the result's columns sends Parse and Describe, and no Execute. */
+  @Override
+  public void prepare(Session session, String sql) throws SQLException {
+    try (PreparedStatement statement = session.jdbc().prepareStatement(sql)) {
+      var _ = statement.getMetaData();
+    }
+  }
+
+  @Override
+  public QueryPlan plan(Session session, Sql sql, boolean analyze) {
+    String explain = analyze ? "explain (format json, analyze) " : "explain (format json) ";
+    return PostgresPlan.of(
+        session.list(new Sql(explain + sql.text(), sql.params())).getFirst().get(0).path(0));
   }
 
   @Override
   public SluiceException explain(SQLException failure) {
     var server =
         failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
-    String state = String.valueOf(failure.getSQLState());
-    ErrorCode code =
-        state.equals("25006")
-            ? ErrorCode.POLICY_DENIED
-            : state.startsWith("08") || state.startsWith("57P")
-                ? ErrorCode.CONNECTION_FAILED
-                : ErrorCode.QUERY_ERROR;
     if (server == null) {
-      return new SluiceException(code, String.valueOf(failure.getMessage()), failure);
+      String message = String.valueOf(failure.getMessage());
+      return message.contains("maxResultBuffer") || "53200".equals(failure.getSQLState())
+          ? new SluiceException(
+                  ErrorCode.TOO_LARGE,
+                  "The rows are too large to fetch: over " + BUFFER_MIB + " MiB at once.",
+                  failure)
+              .hint("Lower the limit, or select part of each large value.")
+          : Failures.of(failure, message);
     }
-    return new SluiceException(code, String.valueOf(server.getMessage()), failure)
-        .detail("sqlState", state)
+    return Failures.of(failure, String.valueOf(server.getMessage()))
         .detail("position", server.getPosition() > 0 ? server.getPosition() : null)
         .detail("detail", server.getDetail())
+        .detail("where", server.getWhere())
         .hint(server.getHint());
   }
 }

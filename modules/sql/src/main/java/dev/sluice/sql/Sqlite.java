@@ -1,23 +1,36 @@
 package dev.sluice.sql;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.IntNode;
-import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.NumericNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
+import dev.sluice.core.Lazy;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.DbAddress;
-import dev.sluice.core.db.Table;
+import dev.sluice.core.db.Mentions;
+import dev.sluice.core.db.Sql;
 import dev.sluice.sql.local.LocalTypes;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteLimits;
@@ -25,77 +38,190 @@ import org.sqlite.SQLiteOpenMode;
 
 /** SQLite. It runs inside this process, so it may open no file but its own. */
 final class Sqlite implements Dialect {
+  private static final Lazy<Queries> QUERIES = new Lazy<>(() -> Queries.load("sqlite"));
+  private static final Pattern DRIVER_WORDING =
+      Pattern.compile("(?s)\\[SQLITE_\\w+] [^(]*\\((.*)\\)");
+  private static final int BUSY_MILLIS = 5_000;
+  private static final int READ_ONLY = 8;
+  private static final int CONSTRAINT = 19;
+
+  static {
+    // The image holds the library ready to load, which saves unpacking it at each start.
+    Path folder = Path.of(System.getProperty("java.home"), "lib");
+    String library = System.mapLibraryName("sqlitejdbc");
+    if (Files.exists(folder.resolve(library))) {
+      System.setProperty("org.sqlite.lib.path", folder.toString());
+      System.setProperty("org.sqlite.lib.name", library);
+    }
+  }
+
+  private final Path file;
+  private final Map<Connection, Object> openedFiles =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  Sqlite(DbAddress address) {
+    file = Path.of(address.database());
+  }
+
   @Override
-  public Connection connect(DbAddress address, String password, boolean readOnly)
-      throws SQLException {
+  public Connection connect(Wire wire, String password, boolean readOnly) throws SQLException {
+    if (!Files.isRegularFile(file)) {
+      throw new SQLException("there is no such file");
+    }
     var config = new SQLiteConfig();
     config.setReadOnly(readOnly);
     config.resetOpenMode(SQLiteOpenMode.CREATE);
     config.enforceForeignKeys(true);
-    config.setBusyTimeout(10_000);
-    config.setTransactionMode(SQLiteConfig.TransactionMode.DEFERRED);
-    var session =
-        (SQLiteConnection)
-            config.createConnection("jdbc:sqlite:" + Path.of(address.database()).toUri());
-    session.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
-    LocalTypes.install(session);
-    session.setAutoCommit(false);
+    config.setBusyTimeout(BUSY_MILLIS);
+    config.setGetGeneratedKeys(false);
+    // A writer that began by reading could not wait for another writer; it would fail at once.
+    config.setTransactionMode(
+        readOnly ? SQLiteConfig.TransactionMode.DEFERRED : SQLiteConfig.TransactionMode.IMMEDIATE);
+    Object identity = identity();
+    var session = (SQLiteConnection) config.createConnection("jdbc:sqlite:" + file.toUri());
+    try {
+      session.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+      LocalTypes.install(session);
+      session.setAutoCommit(false);
+      // The driver begins anew after each commit, which must neither wait nor fail.
+      session.getConnectionConfig().setTransactionMode(SQLiteConfig.TransactionMode.DEFERRED);
+    } catch (SQLException e) {
+      session.close();
+      throw e;
+    }
+    openedFiles.put(session, identity);
     return session;
   }
 
   @Override
-  public List<String> functionsWithEffects(Connection session, Set<String> names) {
-    return names.stream().filter("load_extension"::equalsIgnoreCase).toList();
+  public boolean recycle(Session session) {
+    return session.isReadOnly();
+  }
+
+  /** A session would go on reading a file that has been replaced. */
+  @Override
+  public boolean isCurrent(Session session) {
+    return identity().equals(openedFiles.get(session.jdbc()));
+  }
+
+  private Object identity() {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return Arrays.asList(attributes.fileKey(), attributes.lastModifiedTime());
+    } catch (IOException gone) {
+      return gone;
+    }
+  }
+
+  @Override
+  public void stop(Session session) throws SQLException {
+    var connection = (SQLiteConnection) session.jdbc();
+    if (!connection.isClosed()) {
+      connection.getDatabase().interrupt();
+    }
+  }
+
+  /** VACUUM attaches a temporary database. */
+  @Override
+  public void leaveTransaction(Session session) throws SQLException {
+    session.jdbc().setAutoCommit(true);
+    ((SQLiteConnection) session.jdbc()).setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 1);
+  }
+
+  /** SQLite has no stored functions, and none of its own has an effect on a read-only session. */
+  @Override
+  public List<Suspect> suspects(Session session, Mentions mentions, boolean hiding) {
+    return List.of();
   }
 
   @Override
   public void bind(PreparedStatement statement, int index, JsonNode value) throws SQLException {
-    statement.setObject(
-        index,
-        switch (value) {
-          case NullNode _ -> null;
-          case BooleanNode _ -> value.booleanValue();
-          case IntNode _, LongNode _ -> value.longValue();
-          case NumericNode _ -> value.doubleValue();
-          case TextNode _ -> value.textValue();
-          default -> value.toString();
-        });
+    if (value.isFloatingPointNumber()) {
+      statement.setDouble(index, value.doubleValue());
+    } else {
+      Dialect.super.bind(statement, index, value);
+    }
   }
 
   @Override
-  public ColumnReader reader(String type) {
-    return (row, column) ->
-        switch (row.getObject(column)) {
-          case null -> NullNode.instance;
-          case Double number -> Values.floating(number);
-          case Integer flag when type.equals(LocalTypes.FLAG) -> BooleanNode.valueOf(flag != 0);
-          case String json when type.equals(LocalTypes.JSON) -> Values.json(json);
-          case Number number -> Values.integer(number.longValue());
-          case byte[] bytes -> Values.binary(bytes);
-          case Object text -> TextNode.valueOf(text.toString());
-        };
+  public List<Column> columns(Session session, ResultSet rows) throws SQLException {
+    ResultSetMetaData meta = rows.getMetaData();
+    var columns = new ArrayList<Column>();
+    for (int i = 1; i <= meta.getColumnCount(); i++) {
+      String type = meta.getColumnTypeName(i).toLowerCase(Locale.ROOT);
+      columns.add(
+          new Column(
+              meta.getColumnLabel(i),
+              type,
+              (row, column) ->
+                  switch (row.getObject(column)) {
+                    case Integer flag when type.equals(LocalTypes.FLAG) ->
+                        BooleanNode.valueOf(flag != 0);
+                    case String json when type.equals(LocalTypes.JSON) -> Values.json(json);
+                    case null -> NullNode.instance;
+                    case Object value -> JdbcValues.json(value);
+                  }));
+    }
+    return columns;
   }
 
   @Override
-  public List<Table> catalog(Connection session) throws SQLException {
-    return Catalogs.fromJson(
-        session,
-        """
-        select json_object('name', t.name, 'kind', t.type,
-          'columns', json((select json_group_array(json_object('name', name, 'type', type, 'nullable', json(iif("notnull" or pk, 'false', 'true'))))
-                      from pragma_table_xinfo(t.name))),
-          'primaryKey', json((select json_group_array(name order by pk) from pragma_table_info(t.name) where pk > 0)),
-          'foreignKeys', json((select json_group_array(json(fk)) from (
-              select json_object('columns', json(json_group_array("from" order by seq)), 'table', "table",
-                'references', json(json_group_array(coalesce("to", (select name from pragma_table_info("table") where pk = seq + 1)) order by seq))) as fk
-              from pragma_foreign_key_list(t.name) group by id))))
-        from sqlite_schema t where t.type in ('table', 'view') and t.name not glob 'sqlite_*' order by t.name
-        """);
+  public CellReader literals(Session session, Column column) {
+    return (row, i) ->
+        TextNode.valueOf(
+            switch (row.getObject(i)) {
+              case null -> "NULL";
+              case Double number when number.isInfinite() -> number > 0 ? "9e999" : "-9e999";
+              case Number number -> number.toString();
+              case byte[] bytes -> Values.hexLiteral(bytes);
+              // Text may hold a NUL, or bytes that are not UTF-8.
+              case Object text ->
+                  text.toString().contains("\0") || text.toString().contains("\uFFFD")
+                      ? "cast(" + Values.hexLiteral(row.getBytes(i)) + " as text)"
+                      : Values.quoted(text.toString());
+            });
+  }
+
+  @Override
+  public Queries queries() {
+    return QUERIES.get();
+  }
+
+  @Override
+  public List<Catalog.Entry> catalog(Session session, List<String> names) {
+    return SqliteCatalog.query(session, names);
+  }
+
+  @Override
+  public QueryPlan plan(Session session, Sql sql, boolean analyze) {
+    var depths = new HashMap<Integer, Integer>();
+    var steps = new ArrayList<QueryPlan.Step>();
+    for (ArrayNode row : session.list(new Sql("explain query plan " + sql.text(), sql.params()))) {
+      int depth = depths.getOrDefault(row.get(1).asInt(), -1) + 1;
+      depths.put(row.get(0).asInt(), depth);
+      String text = row.get(3).asText();
+      boolean scans =
+          (text.startsWith("SCAN") && !text.contains("INDEX") && !text.contains("CONSTANT ROW"))
+              || text.contains("AUTOMATIC");
+      boolean sorts = text.contains("TEMP B-TREE");
+      steps.add(
+          new QueryPlan.Step(
+              depth,
+              text,
+              scans ? 3 : text.startsWith("SCAN") ? 2 : sorts ? 1 : 0,
+              scans ? QueryPlan.SCAN_ADVICE : sorts ? QueryPlan.SORT_ADVICE : null));
+    }
+    return new QueryPlan(steps, Json.object());
   }
 
   @Override
   public SluiceException explain(SQLException failure) {
-    return new SluiceException(
-        ErrorCode.QUERY_ERROR, String.valueOf(failure.getMessage()), failure);
+    Matcher wording = DRIVER_WORDING.matcher(String.valueOf(failure.getMessage()));
+    String message = wording.matches() ? wording.group(1) : String.valueOf(failure.getMessage());
+    String state =
+        failure.getErrorCode() == CONSTRAINT
+            ? "23000"
+            : failure.getErrorCode() == READ_ONLY ? "25006" : null;
+    return Failures.of(new SQLException(message, state, failure), message);
   }
 }

@@ -48,6 +48,9 @@ public record DbConnection(
   public ObjectNode describe() {
     ObjectNode description =
         Json.object().put("engine", engine().label()).put("url", address.url());
+    if (address.options().containsKey(DbAddress.TLS)) {
+      description.put("tls", address.tls().label());
+    }
     if (via != null) {
       description.put("via", via);
     }

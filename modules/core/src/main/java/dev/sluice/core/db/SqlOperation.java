@@ -1,5 +1,6 @@
 package dev.sluice.core.db;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.plan.Operation;
 import dev.sluice.core.saved.Saved;
 import java.util.List;
@@ -25,6 +26,34 @@ public sealed interface SqlOperation<R> extends Operation<R> {
   /** The tables and views that the caller may see: the named ones, or all if none is named. */
   record ReadCatalog(Saved<DbConnection> connection, List<String> tables)
       implements SqlOperation<List<Table>> {}
+
+  /** Puts back the rows that an earlier call kept. */
+  record Undo(Saved<DbConnection> connection, String undo) implements SqlOperation<ObjectNode> {}
+
+  /** Has the server prepare a statement, without running it. */
+  record Verify(Saved<DbConnection> connection, Sql sql) implements SqlOperation<ObjectNode> {}
+
+  /** A statement's plan; with {@code analyze}, as measured by running it. */
+  record Explain(Saved<DbConnection> connection, Sql sql, boolean analyze)
+      implements SqlOperation<ObjectNode> {}
+
+  /** Writes a query's rows to a new file. {@code table} is what SQL statements insert into. */
+  record Export(
+      Saved<DbConnection> connection,
+      Sql sql,
+      ExportFormat format,
+      @Nullable String file,
+      String table)
+      implements SqlOperation<ObjectNode> {}
+
+  /** A report on the server. */
+  record Inspect(Saved<DbConnection> connection, Topic topic) implements SqlOperation<ObjectNode> {}
+
+  enum Topic {
+    LOGIN,
+    CATALOGS,
+    HEALTH
+  }
 
   /**
    * What a transaction did.

@@ -1,64 +1,41 @@
 package dev.sluice.gateway.db;
 
-import dev.sluice.core.Classification;
-import dev.sluice.core.Json;
-import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.RowSink;
 import dev.sluice.core.db.Rows;
 import dev.sluice.core.db.Sql;
 import dev.sluice.core.db.SqlOperation;
-import dev.sluice.gateway.Action;
-import dev.sluice.gateway.Call;
 import dev.sluice.gateway.MaskedRows;
-import dev.sluice.gateway.Preview;
-import dev.sluice.policy.sql.SqlClassifier;
 import dev.sluice.policy.sql.SqlStatement;
+import dev.sluice.sql.Guard;
 import dev.sluice.sql.Page;
-import dev.sluice.sql.SqlEngine;
+import dev.sluice.sql.Reads;
 import java.util.List;
 
-/** One statement that must be a read. */
-final class QueryAction implements Action<Rows> {
+/** A query, giving a page of its rows or streaming them all. */
+final class QueryAction extends ReadAction<Rows> {
   private final SqlOperation.Query query;
-  private final SqlEngine engine;
-  private final Call call;
-  private final List<SqlStatement> statements;
 
-  QueryAction(SqlOperation.Query query, SqlEngine engine, Call call) {
+  QueryAction(SqlOperation.Query query, Access access) {
+    super(query.sql(), access);
     this.query = query;
-    this.engine = engine;
-    this.call = call;
-    statements = SqlStatement.split(query.sql().text(), query.connection().value().engine());
   }
 
   @Override
-  public Classification classify() {
-    return statements.stream()
-        .map(SqlClassifier::classify)
-        .reduce(Classification.READ, Classification::orGraver)
-        .withHint("Use db_execute.");
-  }
-
-  @Override
-  public Preview preview() {
-    return Preview.of(Json.object().put("sql", query.sql().text()));
-  }
-
-  @Override
-  public Rows run() {
-    if (statements.size() > 1) {
-      throw SluiceException.badParams(
-          "The SQL holds " + statements.size() + " statements. Send one in each call.");
+  Rows run(SqlStatement statement, Sql sql, Guard guard) {
+    RowSink stream = access.call().request().rows();
+    if (stream != null) {
+      return access.read(
+          session -> {
+            Reads.stream(
+                session, sql, guard, new MaskedRows(access.call().masker(), stream), false);
+            return new Rows(List.of(), List.of(), query.offset(), false);
+          });
     }
-    SqlStatement statement = statements.getFirst();
-    var page = new Page(query.offset(), query.limit());
-    RowSink stream = call.request().rows();
-    engine.query(
-        query.connection().value(),
-        new Sql(statement.text(), query.sql().params()),
-        statement.calledNames(),
-        stream == null ? page : new MaskedRows(call.masker(), stream),
-        call.cancellation());
-    return page.rows();
+    Rows rows =
+        access.read(
+            session -> Reads.page(session, sql, guard, new Page(query.offset(), query.limit())));
+    return guard.hides()
+        ? new Rows(rows.columns(), rows.rows(), rows.offset(), rows.truncated())
+        : rows;
   }
 }

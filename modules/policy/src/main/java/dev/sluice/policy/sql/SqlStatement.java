@@ -1,77 +1,186 @@
 package dev.sluice.policy.sql;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.DbEngine;
-import java.util.ArrayList;
+import dev.sluice.core.db.Mentions;
+import dev.sluice.core.db.Sql;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.IntStream;
 
-/** One statement of a script: its text, without the closing semicolon, and its tokens. */
-public record SqlStatement(String text, List<Token> tokens) {
+/** One statement of a script, without its closing semicolon. */
+public final class SqlStatement {
+  private static final int MAX_DEPTH = 200;
+
+  private final DbEngine engine;
+  private final String script;
+  private final int start;
+  private final List<Token> tokens;
+
+  SqlStatement(DbEngine engine, String script, int start, List<Token> tokens) {
+    this.engine = engine;
+    this.script = script;
+    this.start = start;
+    this.tokens = tokens;
+    int depth = 0;
+    for (Token token : tokens) {
+      depth += token.nesting();
+      if (depth > MAX_DEPTH) {
+        throw new SluiceException(
+            ErrorCode.TOO_LARGE, "The SQL nests brackets more than " + MAX_DEPTH + " deep.");
+      }
+    }
+  }
 
   /** Splits a script where the server would, leaving out empty statements. */
   public static List<SqlStatement> split(String sql, DbEngine engine) {
-    List<Token> tokens = SqlLexer.tokens(sql, engine);
-    var statements = new ArrayList<SqlStatement>();
-    int first = 0;
-    int textStart = 0;
-    int depth = 0;
-    for (int i = 0; i <= tokens.size(); i++) {
-      if (i == tokens.size() || (tokens.get(i).is(";") && depth <= 0)) {
-        if (i > first) {
-          statements.add(
-              new SqlStatement(
-                  sql.substring(textStart, tokens.get(i - 1).end()), tokens.subList(first, i)));
-        }
-        textStart = i < tokens.size() ? tokens.get(i).end() : sql.length();
-        first = i + 1;
-        depth = 0;
-      } else if (tokens.get(first).is("create")) {
-        depth += bodyNesting(tokens.subList(first, tokens.size()), i - first, depth);
-      }
-    }
+    List<SqlStatement> statements = ScriptSplitter.split(sql, engine);
     if (statements.isEmpty()) {
       throw SluiceException.badParams("The SQL holds no statement.");
     }
     return statements;
   }
 
-  /** The body of a trigger or of BEGIN ATOMIC holds semicolons that end nothing. */
-  private static int bodyNesting(List<Token> tokens, int at, int depth) {
-    Token token = tokens.get(at);
-    if (depth > 0) {
-      return token.is("end") && (tokens.get(at - 1).is(";") || tokens.get(at - 1).is("atomic"))
-          ? -1
-          : 0;
-    }
-    boolean opens =
-        token.is("begin")
-            && at + 1 < tokens.size()
-            && (tokens.get(at + 1).is("atomic")
-                || tokens.get(1).is("trigger")
-                || (at > 2 && tokens.get(2).is("trigger")));
-    return opens ? 1 : 0;
-  }
-
-  /** Whether the token at {@code index} exists and is this keyword or punctuation. */
-  public boolean has(int index, String wordOrSymbol) {
-    return index >= 0 && index < tokens.size() && tokens.get(index).is(wordOrSymbol);
+  public String text() {
+    return script.substring(start, tokens.getLast().end());
   }
 
   /** The first keyword. */
   public String verb() {
-    return tokens.stream().filter(token -> !token.is("(")).findFirst().map(Token::text).orElse("");
+    return at(verbAt()).text();
   }
 
-  /** The names that are called like functions, for the catalog to judge. */
-  public Set<String> calledNames() {
-    var names = new TreeSet<String>();
-    for (int i = 0; i < tokens.size(); i++) {
-      if (tokens.get(i).isName() && has(i + 1, "(")) {
-        names.add(tokens.get(i).text());
+  /**
+   * The statement with its parameters, which must be as many as its marks unless there are none.
+   */
+  public Sql bound(List<JsonNode> params) {
+    int marks = params.isEmpty() ? 0 : marksBefore(tokens.size());
+    if (marks != params.size()) {
+      throw SluiceException.badParams(
+              "The SQL has " + marks + " ? marks, but 'params' has " + params.size() + " values.")
+          .hint("Write ? for each value, not $1 or :name, and ?? for a question mark.");
+    }
+    return new Sql(text(), params);
+  }
+
+  /** The text in the form in which a driver takes no ? for a parameter. */
+  public String withMarksDoubled() {
+    var text = new StringBuilder(text());
+    for (int i = tokens.size() - 1; i >= 0; i--) {
+      if (has(i, "?")) {
+        text.insert(offsetOf(i), '?');
       }
     }
-    return names;
+    return text.toString();
+  }
+
+  public Mentions mentions() {
+    var names = new HashSet<String>();
+    var called = new HashSet<String>();
+    var qualified = new HashSet<String>();
+    var symbols = new StringBuilder();
+    for (int i = 0; i < tokens.size(); i++) {
+      Token token = tokens.get(i);
+      if (token.isName()) {
+        String name = engine == DbEngine.POSTGRES ? token.text() : token.folded();
+        names.add(name);
+        if (has(i + 1, "(")) {
+          called.add(name);
+        } else if (has(i - 1, ".")) {
+          qualified.add(name);
+        }
+      } else if (token.type() == Token.Type.SYMBOL && "+-*/<>=~!@#%^&|`?:".contains(token.text())) {
+        symbols.append(token.text());
+      }
+    }
+    return new Mentions(names, called, qualified, symbols.toString());
+  }
+
+  DbEngine engine() {
+    return engine;
+  }
+
+  List<Token> tokens() {
+    return tokens;
+  }
+
+  int size() {
+    return tokens.size();
+  }
+
+  int verbAt() {
+    int i = 0;
+    while (has(i, "(")) {
+      i++;
+    }
+    return i;
+  }
+
+  Token at(int index) {
+    return index >= 0 && index < tokens.size() ? tokens.get(index) : Token.NONE;
+  }
+
+  boolean has(int index, String wordOrSymbol) {
+    return at(index).is(wordOrSymbol);
+  }
+
+  /** Whether the word at {@code index} stands where even a keyword is only a name. */
+  boolean isLabel(int index) {
+    return engine != DbEngine.JDBC
+        && (has(index - 1, ".")
+            || (engine == DbEngine.POSTGRES
+                && has(index - 1, "as")
+                && !has(index - 2, "as")
+                && !has(index, "select")));
+  }
+
+  /**
+   * The first of these keywords from {@code from} on, outside brackets, or else the end of the
+   * enclosing ones.
+   */
+  int find(Set<String> keywords, int from) {
+    int depth = 0;
+    for (int i = from; i < tokens.size(); i++) {
+      depth += tokens.get(i).nesting();
+      if (depth < 0
+          || (depth == 0
+              && tokens.get(i).isIn(keywords)
+              && !isLabel(i)
+              && !(has(i, "from") && has(i - 1, "distinct")))) {
+        return i;
+      }
+    }
+    return tokens.size();
+  }
+
+  /** The index of the bracket that closes the one at {@code open}. */
+  int closing(int open) {
+    return find(Set.of(), open + 1);
+  }
+
+  /** The source of the tokens from {@code from} up to {@code to}. */
+  String source(int from, int to) {
+    return from >= to ? "" : script.substring(at(from).start(), at(to - 1).end());
+  }
+
+  /** Where a token starts in {@link #text}. */
+  int offsetOf(int index) {
+    return at(index).start() - start;
+  }
+
+  /** Whether it is a ? that takes a parameter. Two together are one question mark. */
+  boolean isMark(int index) {
+    return has(index, "?") && !joinsMark(index, index + 1) && !joinsMark(index - 1, index);
+  }
+
+  int marksBefore(int end) {
+    return (int) IntStream.range(0, end).filter(this::isMark).count();
+  }
+
+  private boolean joinsMark(int left, int right) {
+    return has(left, "?") && has(right, "?") && at(left).end() == at(right).start();
   }
 }

@@ -14,7 +14,6 @@ import dev.sluice.core.db.Sql;
 import dev.sluice.core.db.SqlOperation;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
-import dev.sluice.core.saved.Saved;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.Audience;
 import dev.sluice.core.tool.Tool;
@@ -45,20 +44,26 @@ record DbExecute(
         || (texts.size() > 1 && params != null)) {
       throw SluiceException.badParams("Give either 'sql', with any 'params', or 'statements'.");
     }
-    Saved<DbConnection> target = scope.get(DbConnection.class, connection);
-    if (target.value().readOnly()) {
-      throw SluiceException.denied(
-          "The operator has marked the connection '" + connection + "' read-only.");
-    }
     return Plan.run(
         new SqlOperation.Execute(
-            target, texts.stream().map(text -> Sql.of(text, params)).toList(), expectedRows),
+            scope.get(DbConnection.class, connection),
+            texts.stream().map(text -> Sql.of(text, params)).toList(),
+            expectedRows),
         DbExecute::result);
   }
 
   private static ObjectNode result(SqlOperation.Executed executed) {
     ObjectNode result =
         Json.object().set("affected", Json.array(executed.affected(), LongNode::valueOf));
+    if (executed.undo() != null) {
+      result.put("undo", executed.undo());
+    }
+    if (executed.noUndo() != null) {
+      result.put("noUndo", executed.noUndo());
+    }
+    if (!executed.notices().isEmpty()) {
+      result.set("notices", Json.strings(executed.notices()));
+    }
     Rows returned = executed.returned();
     return returned == null
         ? result

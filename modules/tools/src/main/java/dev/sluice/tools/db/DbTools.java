@@ -8,10 +8,25 @@ public final class DbTools {
   public static final List<Class<? extends ToolInput>> ALL =
       List.of(
           DbCreateConnection.class,
+          DbUpdateConnection.class,
+          DbDeleteConnection.class,
           DbListConnections.class,
+          DbTestConnection.class,
+          DbListCatalogs.class,
           DbSchema.class,
           DbQueryReadonly.class,
-          DbExecute.class);
+          DbExecute.class,
+          DbUndo.class,
+          DbVerify.class,
+          DbExplain.class,
+          DbHealth.class,
+          DbExport.class,
+          DbListHistory.class,
+          DbListSavedSql.class,
+          DbGetSavedSql.class,
+          DbSaveSavedSql.class,
+          DbDeleteSavedSql.class,
+          DbHide.class);
 
   private DbTools() {}
 }

@@ -1,0 +1,109 @@
+-- tables
+select table_schema, table_name, table_schema <=> database(), if(table_type = 'VIEW', 'view', 'table'),
+  if(table_type = 'VIEW', null, table_comment), table_rows
+from information_schema.tables
+where (table_schema = database() or database() is null and table_schema not in ('mysql', 'sys', 'information_schema', 'performance_schema'))
+  and table_type <> 'SEQUENCE' and table_name in ({})
+
+-- columns
+select table_schema, table_name, column_name, cast(column_type as char), is_nullable = 'YES',
+  cast(coalesce(nullif(generation_expression, ''), nullif(column_default, 'NULL')) as char),
+  case when generation_expression <> '' then 'computed' when extra like '%auto_increment%' then 'identity' else 'no' end,
+  null, cast(column_comment as char)
+from information_schema.columns
+where table_schema = coalesce(database(), table_schema) and table_name in ({})
+order by ordinal_position
+
+-- keys
+select table_schema, table_name, constraint_name, column_name,
+  if(referenced_table_schema = database(), referenced_table_name, concat(referenced_table_schema, '.', referenced_table_name)),
+  referenced_column_name
+from information_schema.key_column_usage
+where table_schema = coalesce(database(), table_schema) and table_name in ({})
+  and (constraint_name = 'PRIMARY' or referenced_table_name is not null)
+order by constraint_name, ordinal_position
+
+-- indexes
+select table_schema, table_name, index_name, min(non_unique) = 0,
+  concat('(', group_concat(coalesce(column_name, 'expression') order by seq_in_index separator ', '), ')')
+from information_schema.statistics
+where table_schema = coalesce(database(), table_schema) and table_name in ({}) and index_name <> 'PRIMARY'
+group by table_schema, table_name, index_name
+
+-- checks
+select k.constraint_schema, t.table_name, cast(k.check_clause as char)
+from information_schema.check_constraints k join information_schema.table_constraints t using (constraint_schema, constraint_name)
+where k.constraint_schema = coalesce(database(), k.constraint_schema) and t.constraint_type = 'CHECK' and t.table_name in ({})
+
+-- checks on MariaDB
+select constraint_schema, table_name, check_clause from information_schema.check_constraints
+where constraint_schema = coalesce(database(), constraint_schema) and table_name in ({})
+
+-- views
+select table_name, cast(view_definition as char) from information_schema.views
+where lower(table_name) in ({}) and table_schema not in ('mysql', 'sys')
+
+-- functions
+select routine_name, sql_data_access in ('NO SQL', 'READS SQL DATA') or is_deterministic = 'YES' and sql_data_access = 'CONTAINS SQL'
+from information_schema.routines where routine_type = 'FUNCTION' and routine_schema <> 'sys' and lower(routine_name) in ({})
+
+-- derivations
+select table_name, cast(view_definition as char) from information_schema.views where table_schema not in ('mysql', 'sys')
+
+-- without-transactions
+select concat(table_name, ' (', t.engine, ')') from information_schema.tables t join information_schema.engines e on e.engine = t.engine
+where table_schema = database() and lower(table_name) in ({}) and e.transactions <> 'YES'
+
+-- side-effects
+select what, events, assigned from (
+  select event_object_schema as in_schema, event_object_table as in_table, concat('the trigger ', trigger_name) as what,
+    event_manipulation as events, null as assigned
+  from information_schema.triggers where event_object_schema = database()
+  union all
+  select r.unique_constraint_schema, r.referenced_table_name, concat('the cascade of ', r.constraint_name),
+    concat(if(r.delete_rule in ('RESTRICT', 'NO ACTION'), '', 'delete'), if(r.update_rule in ('RESTRICT', 'NO ACTION'), '', 'update')),
+    k.referenced_column_name
+  from information_schema.referential_constraints r join information_schema.key_column_usage k using (constraint_schema, constraint_name, table_name)
+  where r.unique_constraint_schema = database() and k.referenced_table_schema = database()) effects
+where in_schema = ? and in_table = ?
+
+-- login
+select current_user() as `user`, database() as `database`
+
+-- health connections once
+select count(*) as `used`, @@max_connections as `max`, count(nullif(command, 'Sleep')) as `active` from information_schema.processlist
+
+-- health blockers
+select blocking_pid as `pid`, left(max(blocking_query), 300) as `query`,
+  json_arrayagg(json_object('pid', waiting_pid, 'seconds', wait_age_secs, 'query', left(waiting_query, 300))) as `blocks`
+from sys.innodb_lock_waits group by blocking_pid order by count(*) desc limit 10
+
+-- health blockers on MariaDB without sys
+select b.trx_mysql_thread_id as `pid`, left(max(b.trx_query), 300) as `query`,
+  json_arrayagg(json_object('pid', w.trx_mysql_thread_id, 'query', left(w.trx_query, 300))) as `blocks`
+from information_schema.innodb_lock_waits l join information_schema.innodb_trx b on b.trx_id = l.blocking_trx_id
+join information_schema.innodb_trx w on w.trx_id = l.requesting_trx_id
+group by b.trx_mysql_thread_id order by count(*) desc limit 10
+
+-- health longTransactions
+select trx_mysql_thread_id as `pid`, trx_state as `state`, left(trx_query, 300) as `query`,
+  timestampdiff(second, trx_started, convert_tz(now(), '+00:00', 'SYSTEM')) as `seconds`
+from information_schema.innodb_trx where trx_mysql_thread_id <> connection_id() having `seconds` >= 1 order by trx_started limit 10
+
+-- health slowestStatements
+select * from (
+  (select left(digest_text, 300) as `query`, count_star as `calls`, round(avg_timer_wait / 1e9, 1) as `meanMs`, null as `runningMs`
+    from performance_schema.events_statements_summary_by_digest where schema_name = database() order by avg_timer_wait desc limit 10)
+  union all
+  (select left(info, 300), null, null, time * 1000 from information_schema.processlist
+    where command = 'Query' and id <> connection_id() order by time desc limit 10)) statements
+
+-- health slowestStatements running
+select id as `pid`, left(info, 300) as `query`, time * 1000 as `runningMs` from information_schema.processlist
+where command = 'Query' and id <> connection_id() order by time desc limit 10
+
+-- health unusedIndexes
+select object_name as `table`, index_name as `index` from performance_schema.table_io_waits_summary_by_index_usage
+where object_schema = database() and index_name <> 'PRIMARY' and count_star = 0
+union all select null, 'unknown, since performance_schema is off' from dual where not @@performance_schema
+limit 20

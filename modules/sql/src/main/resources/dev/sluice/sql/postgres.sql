@@ -1,0 +1,113 @@
+-- tables
+select n.nspname, c.relname, pg_table_is_visible(c.oid),
+  case when c.relispartition then 'partition' when c.relkind = 'v' then 'view' when c.relkind = 'm' then 'materialized view'
+    when c.relkind = 'f' then 'foreign table' else 'table' end,
+  d.description,
+  case when c.relkind in ('v', 'f') then null when c.reltuples >= 0 then c.reltuples::int8 else nullif(pg_stat_get_live_tuples(c.oid), 0) end
+from pg_class c join pg_namespace n on n.oid = c.relnamespace
+left join pg_description d on d.objoid = c.oid and d.classoid = 'pg_class'::regclass and d.objsubid = 0
+where c.relkind in ('r', 'p', 'v', 'm', 'f') and n.nspname !~ '^(pg_|information_schema$)' and c.relname in ({})
+
+-- columns
+select n.nspname, c.relname, a.attname, format_type(a.atttypid, a.atttypmod), not a.attnotnull, pg_get_expr(f.adbin, f.adrelid),
+  case when a.attgenerated <> '' then 'computed'
+    when a.attidentity <> '' or pg_get_expr(f.adbin, f.adrelid) like 'nextval(%' then 'identity' else 'no' end,
+  case when t.typtype = 'e' or t.typelem >= 16384 then
+    (select json_agg(enumlabel order by enumsortorder) from pg_enum where enumtypid in (t.oid, t.typelem)) end,
+  d.description
+from pg_class c join pg_namespace n on n.oid = c.relnamespace
+join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
+join pg_type t on t.oid = a.atttypid
+left join pg_attrdef f on f.adrelid = c.oid and f.adnum = a.attnum
+left join pg_description d on d.objoid = c.oid and d.classoid = 'pg_class'::regclass and d.objsubid = a.attnum
+where c.relkind in ('r', 'p', 'v', 'm', 'f') and n.nspname !~ '^(pg_|information_schema$)' and c.relname in ({})
+order by a.attnum
+
+-- keys
+select n.nspname, c.relname, k.conname,
+  (select attname from pg_attribute where attrelid = k.conrelid and attnum = part.own),
+  (select case when pg_table_is_visible(r.oid) then r.relname::text else rn.nspname || '.' || r.relname end
+    from pg_class r join pg_namespace rn on rn.oid = r.relnamespace where r.oid = k.confrelid),
+  (select attname from pg_attribute where attrelid = k.confrelid and attnum = part.other)
+from pg_constraint k join pg_class c on c.oid = k.conrelid join pg_namespace n on n.oid = c.relnamespace,
+  unnest(k.conkey, k.confkey) with ordinality part(own, other, place)
+where (k.contype = 'p' or k.contype = 'f' and k.conparentid = 0) and n.nspname !~ '^pg_' and c.relname in ({})
+order by k.conname, part.place
+
+-- indexes
+select n.nspname, c.relname, i.relname, x.indisunique,
+  regexp_replace(pg_get_indexdef(x.indexrelid, 0, true), '^.*? USING (btree )?(\w* ?\(.*)$', '\2')
+from pg_index x join pg_class i on i.oid = x.indexrelid join pg_class c on c.oid = x.indrelid
+join pg_namespace n on n.oid = c.relnamespace
+where not x.indisprimary and n.nspname !~ '^pg_' and c.relname in ({})
+order by i.relname
+
+-- checks
+select n.nspname, c.relname, pg_get_expr(k.conbin, k.conrelid, true)
+from pg_constraint k join pg_class c on c.oid = k.conrelid join pg_namespace n on n.oid = c.relnamespace
+where k.contype = 'c' and c.relname in ({})
+order by k.conname
+
+-- derivations
+select relname, pg_get_viewdef(oid) from pg_class where relkind in ('v', 'm') and oid >= 16384
+
+-- kin
+select p.relname, c.relname from pg_inherits join pg_class p on p.oid = inhparent join pg_class c on c.oid = inhrelid
+where c.relkind in ('r', 'p', 'f')
+
+-- side-effects
+with recursive family(oid) as (
+  select format('%I.%I', ?::text, ?::text)::regclass::oid
+  union select inhrelid from pg_inherits join family on inhparent = family.oid)
+select 'the trigger ' || tgname,
+  concat(case when tgtype & 4 > 0 then 'insert' end, case when tgtype & 8 > 0 then 'delete' end, case when tgtype & 16 > 0 then 'update' end), null
+from pg_trigger join family on tgrelid = family.oid where not tgisinternal and tgenabled <> 'D'
+union all
+select 'the rule ' || rulename, case ev_type when '2' then 'update' else 'delete' end, null
+from pg_rewrite join family on ev_class = family.oid
+union all
+select 'table inheritance', 'update delete', null
+from pg_inherits join family on inhparent = family.oid join pg_class p on p.oid = inhparent where p.relkind = 'r'
+union all
+select 'the cascade of ' || conname,
+  concat(case when confdeltype in ('c', 'n', 'd') then 'delete' end, case when confupdtype in ('c', 'n', 'd') then 'update' end), attname::text
+from pg_constraint join family on confrelid = family.oid join pg_attribute on attrelid = confrelid and attnum = any (confkey)
+where contype = 'f'
+
+-- login
+select current_user as "user", current_database() as "database", (select ssl from pg_stat_ssl where pid = pg_backend_pid()) as "tls"
+
+-- health connections once
+select count(*) as "used", current_setting('max_connections')::int as "max", count(*) filter (where state = 'active') as "active",
+  count(*) filter (where state like 'idle in transaction%') as "idleInTransaction"
+from pg_stat_activity where backend_type = 'client backend' or backend_type is null and datname is not null
+
+-- health blockers
+select b.pid, b.usename as "user", b.application_name as "application", b.state,
+  extract(epoch from now() - b.xact_start)::int as "seconds", left(b.query, 300) as "query",
+  json_agg(json_build_object('pid', w.pid, 'seconds', extract(epoch from now() - w.query_start)::int, 'query', left(w.query, 300))) as "blocks"
+from pg_stat_activity w, unnest(pg_blocking_pids(w.pid)) blocker join pg_stat_activity b on b.pid = blocker
+where w.wait_event_type = 'Lock' or w.state is null
+group by b.pid, b.usename, b.application_name, b.state, b.xact_start, b.query
+order by count(*) desc limit 10
+
+-- health longTransactions
+select pid, usename as "user", state, extract(epoch from now() - xact_start)::int as "seconds", left(query, 300) as "query"
+from pg_stat_activity where xact_start < now() - interval '1 second' and backend_type = 'client backend' and pid <> pg_backend_pid()
+order by xact_start limit 10
+
+-- health slowestStatements
+select left(query, 300) as "query", calls, round(mean_exec_time::numeric, 1)::float8 as "meanMs", round(total_exec_time)::int8 as "totalMs"
+from pg_stat_statements where dbid = (select oid from pg_database where datname = current_database())
+order by mean_exec_time desc limit 10
+
+-- health slowestStatements running
+select pid, left(query, 300) as "query", (extract(epoch from now() - query_start) * 1000)::int8 as "runningMs"
+from pg_stat_activity where state = 'active' and backend_type = 'client backend' and pid <> pg_backend_pid()
+order by query_start limit 10
+
+-- health unusedIndexes
+select s.relname as "table", s.indexrelname as "index", pg_relation_size(s.indexrelid) as "bytes"
+from pg_stat_user_indexes s join pg_index x using (indexrelid)
+where s.idx_scan = 0 and not x.indisunique and not x.indisexclusion
+order by 3 desc limit 20

@@ -1,0 +1,27 @@
+package dev.sluice.tools.db;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.db.SavedSql;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.tool.Arg;
+import dev.sluice.core.tool.Tool;
+import dev.sluice.core.tool.ToolInput;
+
+@Tool(about = "Show a saved SQL statement and its revision.", example = "--name late-orders")
+record DbGetSavedSql(@Arg(value = "Its name.", names = SavedSql.class) String name)
+    implements ToolInput {
+  @Override
+  public Plan plan(Scope scope) {
+    return Plan.answer(describe(scope.get(SavedSql.class, name)));
+  }
+
+  static ObjectNode describe(Saved<?> saved) {
+    return Json.object()
+        .put("name", saved.name())
+        .put("revision", saved.revision())
+        .setAll((ObjectNode) Json.tree(saved.value()));
+  }
+}
