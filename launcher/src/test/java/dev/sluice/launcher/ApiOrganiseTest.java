@@ -163,6 +163,10 @@ class ApiOrganiseTest extends ApiFixture {
     assertThat(api.received()).isEmpty();
     send("request", "Me copy");
     assertThat(api.last().header("Authorization")).isEqualTo("Bearer " + MARKER + "-me");
+    assertRefused(
+        sluice.asAgent("api_save_request", "name", "Me", "url", api.url("/")),
+        "CONFLICT",
+        "Blog/Posts/Me");
     assertRefused(send("request", "List"), "BAD_PARAMS", "Shop/Users/List");
     assertRefused(
         sluice.asAgent("api_move_request", "request", "Users/List", "folder", "Orders"),

@@ -445,6 +445,17 @@ class ApiSendTest extends ApiFixture {
     assertThat(
             send("method", "DELETE", "url", api.url("/away")).path("redirectNotFollowed").asText())
         .contains("DELETE");
+    sluice.setUp(
+        "api_save_request",
+        "name",
+        "login",
+        "method",
+        "POST",
+        "url",
+        api.url("/away"),
+        "body",
+        "{{token}}");
+    assertThat(send("request", "login").path("redirectNotFollowed").asText()).contains("secret");
     assertThat(other.received()).isEmpty();
     assertThat(send(away).path("url").asText()).isEqualTo(other.url("/there"));
     assertThat(other.last().headers().keySet())

@@ -77,11 +77,7 @@ public final class Trace {
   }
 
   Masker masker() {
-    Masker masker = services.maskers().bestAvailable();
-    for (String secret : extraSecrets) {
-      masker = masker.with(secret);
-    }
-    return masker;
+    return services.maskers().bestAvailable().with(extraSecrets);
   }
 
   List<Outcome.Image> images() {

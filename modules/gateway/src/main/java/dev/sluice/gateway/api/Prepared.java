@@ -32,11 +32,13 @@ import org.jspecify.annotations.Nullable;
  * @param grant how to get the access token that it still lacks
  * @param credentialHeaders the lower-case names of the headers that must not be shown, or follow a
  *     redirect
+ * @param privateBody whether the body holds a secret or a local file
  */
 record Prepared(
     WireRequest request,
     OAuthTokens.@Nullable Grant grant,
     Set<String> credentialHeaders,
+    boolean privateBody,
     List<String> fileHashes) {
   static Prepared from(RequestSpec spec, Expander expander) {
     URI uri = UrlWriter.write(spec.url(), expander);
@@ -51,6 +53,7 @@ record Prepared(
                 credentials.add(name.toLowerCase(Locale.ROOT));
               }
             });
+    int beforeBody = expander.used();
     BodyWriter.Written body =
         BodyWriter.write(
             spec.body(),
@@ -60,6 +63,7 @@ record Prepared(
                 .findFirst()
                 .orElse(null),
             expander);
+    boolean privateBody = expander.used() > beforeBody || !body.fileHashes().isEmpty();
     if (body.contentType() != null) {
       headers.removeIf(header -> header.is("Content-Type"));
       headers.add(new WireRequest.Header("Content-Type", body.contentType()));
@@ -73,6 +77,7 @@ record Prepared(
         request,
         auth.type() == Auth.Type.OAUTH2 ? grant(auth, request.origin(), expander) : null,
         credentials,
+        privateBody,
         body.fileHashes());
   }
 

@@ -1,7 +1,5 @@
 package dev.sluice.gateway.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.core.Classification;
 import dev.sluice.core.Effect;
 import dev.sluice.core.ErrorCode;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Follows redirects. One to another origin loses its credentials and is judged as a new request.
  */
-record Redirects(Destinations destinations, Expander expander, Set<String> credentialHeaders) {
+record Redirects(Destinations destinations, Expander expander, Prepared prepared) {
   private static final int MAX_HOPS = 10;
   private static final Set<Integer> STATUSES = Set.of(301, 302, 303, 307, 308);
 
@@ -73,7 +71,9 @@ record Redirects(Destinations destinations, Expander expander, Set<String> crede
                 header ->
                     sameOrigin
                         || !(header.is("Host")
-                            || credentialHeaders.contains(header.name().toLowerCase(Locale.ROOT))))
+                            || prepared
+                                .credentialHeaders()
+                                .contains(header.name().toLowerCase(Locale.ROOT))))
             .filter(
                 header -> !toGet || !header.name().matches("(?i)content-.*|.*method(.override)?"))
             .toList();
@@ -110,8 +110,8 @@ record Redirects(Destinations destinations, Expander expander, Set<String> crede
       return Optional.of("It leads from HTTPS to plain HTTP.");
     }
     if (expander.holdsSecret(next.uri().toString())
-        || expander.holdsSecret(new String(next.body(), UTF_8))) {
-      return Optional.of("It would carry a secret to another origin.");
+        || (prepared.privateBody() && next.body().length > 0)) {
+      return Optional.of("It would carry a secret or a local file to another origin.");
     }
     Call call = destinations.call();
     Decision decision = Decision.of(call.workspace(), found.effect());

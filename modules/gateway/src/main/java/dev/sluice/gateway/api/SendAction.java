@@ -87,8 +87,7 @@ final class SendAction implements Action<ObjectNode> {
       response = destinations.send(request, writes);
     }
     Redirects.End end =
-        new Redirects(destinations, expander, prepared.credentialHeaders())
-            .follow(request, response, writes);
+        new Redirects(destinations, expander, prepared).follow(request, response, writes);
     return result(end, (System.nanoTime() - started) / 1_000_000, writes);
   }
 

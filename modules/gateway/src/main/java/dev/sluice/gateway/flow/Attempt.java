@@ -16,7 +16,6 @@ import dev.sluice.core.call.Request;
 import dev.sluice.core.flow.RunStatus;
 import dev.sluice.gateway.JsonSize;
 import dev.sluice.gateway.Services;
-import dev.sluice.policy.mask.Masker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -290,10 +289,6 @@ final class Attempt {
   }
 
   private JsonNode mask(JsonNode value) {
-    Masker masker = services.maskers().current();
-    for (String secret : values.secrets()) {
-      masker = masker.with(secret);
-    }
-    return masker.mask(value);
+    return services.maskers().current().with(values.secrets()).mask(value);
   }
 }

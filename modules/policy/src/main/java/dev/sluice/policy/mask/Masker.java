@@ -72,10 +72,6 @@ public final class Masker {
     return extended;
   }
 
-  public Masker with(String secret) {
-    return with(List.of(secret));
-  }
-
   /** Where known secrets stand, with no guessing by patterns. The spans may overlap. */
   public List<Span> knownSpans(String text) {
     var found = new ArrayList<Span>();

@@ -18,6 +18,7 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Edit;
 import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.Secret;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.Tool;
 import dev.sluice.core.tool.ToolInput;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
@@ -83,8 +85,31 @@ record ApiSaveRequest(
     if (!place.equals(Node.TOP)) {
       return scope.find(SavedRequest.class, Node.key(place, name.strip()));
     }
-    return tree.findRequest(name.strip())
-        .or(() -> url == null ? Optional.of(tree.request(name)) : Optional.empty());
+    boolean isChange =
+        url == null
+            || expectedUpdatedAt != null
+            || Stream.of(url, headers, body, auth)
+                .anyMatch(given -> String.valueOf(given).contains(Secret.MASK));
+    Optional<Saved<SavedRequest>> found =
+        tree.findRequest(name.strip())
+            .or(() -> isChange ? Optional.of(tree.request(name)) : Optional.empty());
+    if (found.isEmpty()) {
+      refuseToShadow(scope, tree, name.strip());
+    }
+    return found;
+  }
+
+  /** A new request in no collection would take over the bare name of one that is in one. */
+  private static void refuseToShadow(Scope scope, Tree tree, String name) {
+    scope.list(SavedRequest.class).stream()
+        .map(Saved::value)
+        .filter(other -> other.name().equals(name))
+        .findFirst()
+        .ifPresent(
+            other -> {
+              throw SluiceException.conflict("'" + tree.path(other) + "' already has that name.")
+                  .hint("Name it in 'request' to change it, or give a 'collection' for a new one.");
+            });
   }
 
   private Plan save(
