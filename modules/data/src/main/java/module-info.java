@@ -7,5 +7,6 @@ open module dev.sluice.data {
   requires de.siegmar.fastcsv;
 
   exports dev.sluice.data.file;
+  exports dev.sluice.data.log;
   exports dev.sluice.data.manual;
 }

@@ -40,6 +40,7 @@ final class Serve {
     try (var server =
         new HttpServer(settings, app.gateway(), app.doorkeeper(), new McpEndpoint(app.gateway()))) {
       app.screen().print(List.of("Listening on " + server.start()));
+      app.gateway().hostFeeds();
       stop.acquireUninterruptibly();
     }
     return Exit.DONE;

@@ -1,5 +1,7 @@
 package dev.sluice.gateway;
 
+import static java.util.Comparator.comparing;
+
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
@@ -17,6 +19,7 @@ import dev.sluice.store.Snapshot;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One workspace in one snapshot, as one caller sees it. */
@@ -129,7 +132,7 @@ final class WorkspaceScope implements Scope {
     return services.tools();
   }
 
-  /** The connection {@code local} is found, but it is not saved, and so not listed. */
+  /** The connection {@code local} is not saved, but every workspace has it. */
   @Override
   public <T> Optional<Saved<T>> find(Class<T> type, String name) {
     if (isBeyondToken(type, name)) {
@@ -145,9 +148,18 @@ final class WorkspaceScope implements Scope {
   @Override
   public <T> List<Saved<T>> list(Class<T> type) {
     List<Saved<T>> all = snapshot.list(workspace.id(), type);
-    return type == DbConnection.class
-        ? all.stream().filter(saved -> !isBeyondToken(type, saved.name())).toList()
-        : all;
+    if (type != DbConnection.class) {
+      return all;
+    }
+    // It is listed once there is something in it to query.
+    Optional<Saved<T>> local =
+        new LocalFiles(services.home()).isPresent(workspace.id())
+            ? find(type, DbConnection.LOCAL)
+            : Optional.empty();
+    return Stream.concat(
+            all.stream().filter(saved -> !isBeyondToken(type, saved.name())), local.stream())
+        .sorted(comparing(Saved::name))
+        .toList();
   }
 
   /** A token that names a connection sees no other database. */

@@ -1,8 +1,11 @@
 package dev.sluice.core.data;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.plan.Operation;
 import dev.sluice.core.saved.Saved;
+import dev.sluice.core.ssh.SshConnection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,31 @@ public sealed interface DataOperation<R> extends Operation<R> {
       implements DataOperation<ObjectNode> {}
 
   record DeleteChart(Saved<Chart> chart) implements DataOperation<ObjectNode> {}
+
+  /** Reads of logs on SSH hosts. */
+  sealed interface OnLogs extends DataOperation<ObjectNode> {
+    List<Saved<SshConnection>> connections();
+
+    LogQuery query();
+
+    @Override
+    default String target() {
+      return connections().stream().map(Saved::name).collect(joining(","));
+    }
+  }
+
+  /** The latest {@code limit} matches, or the largest groups of similar ones. */
+  record SearchLogs(
+      List<Saved<SshConnection>> connections,
+      LogQuery query,
+      int context,
+      boolean group,
+      @Nullable Integer limit)
+      implements OnLogs {}
+
+  /** The matches that were written since {@code cursor} was given out. */
+  record FollowLogs(List<Saved<SshConnection>> connections, LogQuery query, @Nullable String cursor)
+      implements OnLogs {}
 
   record ReadManual(@Nullable String topic, @Nullable String search)
       implements DataOperation<ObjectNode> {}

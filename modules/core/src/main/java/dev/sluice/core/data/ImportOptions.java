@@ -9,6 +9,7 @@ public record ImportOptions(
     @Nullable Format format,
     @Nullable String delimiter,
     @Nullable Integer headerLine,
+    @Nullable Long lastLine,
     @Nullable DecimalMark decimal,
     @Nullable DateOrder dateOrder,
     List<String> textColumns) {

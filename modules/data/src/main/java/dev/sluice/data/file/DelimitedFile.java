@@ -18,16 +18,22 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A CSV or TSV file, read twice: to learn what each column holds, then for its rows. */
 final class DelimitedFile {
+  private static final Pattern TOTALS =
+      Pattern.compile("(?i)\\s*((grand |sub)?totals?|sum|summe|gesamt):?\\s*");
+
   private final Path file;
   private final Layout layout;
   private final ImportOptions options;
   private final Cancellation cancellation;
   private final List<ColumnSurvey> columns = new ArrayList<>();
   private int named;
+  private long rows;
+  private long totalsLine;
 
   DelimitedFile(Path file, Layout layout, ImportOptions options, Cancellation cancellation) {
     this.file = file;
@@ -41,6 +47,16 @@ final class DelimitedFile {
     if (columns.isEmpty()) {
       throw SluiceException.badParams(
           file + " has nothing on or after line " + layout.headerLine() + ".");
+    }
+    if (totalsLine > 0 && rows > 1 && options.lastLine() == null) {
+      throw SluiceException.badParams(
+              "Line " + totalsLine + " may hold totals, which would be counted twice as a row.")
+          .hint(
+              "Give --last-line "
+                  + (totalsLine - 1)
+                  + " to leave it out, or --last-line "
+                  + totalsLine
+                  + " to keep it.");
     }
     List<String> names = columns.stream().map(ColumnSurvey::name).toList();
     for (String wanted : options.textColumns()) {
@@ -67,9 +83,19 @@ final class DelimitedFile {
           }
           var _ = sink.row(row);
         });
-    return Json.object()
-        .put("delimiter", layout.delimiter() == '\t' ? "tab" : String.valueOf(layout.delimiter()))
-        .put("headerLine", layout.headerLine());
+    ObjectNode understood =
+        Json.object()
+            .put(
+                "delimiter",
+                layout.delimiter() == '\t' ? "tab" : String.valueOf(layout.delimiter()))
+            .put("headerLine", layout.headerLine());
+    columns.forEach(
+        column ->
+            column
+                .unit()
+                .ifPresent(
+                    unit -> understood.withObjectProperty("units").put(column.name(), unit)));
+    return understood;
   }
 
   private void survey(CsvRecord record) {
@@ -90,8 +116,19 @@ final class DelimitedFile {
                   + columns.size()
                   + ".")
           .hint(
-              "Quote a value that holds the delimiter, close any open quote, or remove the line. If the file was misread, give --header-line or --delimiter.");
+              "Quote a value that holds the delimiter, close any open quote, or remove the line. If the file was misread, give --header-line, --last-line or --delimiter.");
     }
+    rows++;
+    totalsLine =
+        TOTALS
+                .matcher(
+                    record.getFields().stream()
+                        .filter(field -> !field.isBlank())
+                        .findFirst()
+                        .orElse(""))
+                .matches()
+            ? line
+            : 0;
     for (int i = 0; i < width; i++) {
       columns.get(i).add(record.getField(i), line);
     }
@@ -126,6 +163,9 @@ final class DelimitedFile {
     try (CsvReader<CsvRecord> records = layout.records(FileRows.open(file))) {
       for (CsvRecord record : records) {
         cancellation.check();
+        if (options.lastLine() != null && record.getStartingLineNumber() > options.lastLine()) {
+          return;
+        }
         if (record.getStartingLineNumber() < layout.headerLine()
             || Layout.width(record.getFields()) == 0) {
           continue;

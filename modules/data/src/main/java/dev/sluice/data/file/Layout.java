@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.data.ImportOptions;
 import java.io.Reader;
@@ -64,11 +65,12 @@ record Layout(char delimiter, long headerLine) {
   }
 
   CsvReader<CsvRecord> records(Reader text) {
-    // Tab-separated text is mostly written unquoted, so that a field may begin with a quote.
+
     return CsvReader.builder()
         .fieldSeparator(delimiter)
-        .allowExtraFields(true)
-        .allowMissingFields(true)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .allowUnclosedQuote(false)
         .trimWhitespacesAroundQuotes(delimiter != '\t')
         .ofCsvRecord(text);
   }

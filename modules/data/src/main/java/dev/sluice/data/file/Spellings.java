@@ -21,9 +21,10 @@ final class Spellings {
       "(?<sign>[-−]?)(?<whole>0|[1-9]\\d*|[1-9]\\d{0,2}(?<group>[%s '’\u00a0\u202f])(?:\\d{3}(?:\\k<group>\\d{3})*|(?:\\d\\d\\k<group>)+\\d{3})|(?=[%2$s]\\d))(?:[%2$s](?<fraction>\\d+))?(?<exponent>(?<=[%2$s]\\d{1,20})[eE][-+]?\\d{1,3}|[eE][-+]\\d{1,3})?";
   private static final Pattern WITH_POINT = Pattern.compile(NUMBER.formatted(",", "."));
   private static final Pattern WITH_COMMA = Pattern.compile(NUMBER.formatted(".", ","));
+  private static final Pattern ACCOUNTING_MINUS = Pattern.compile("\\((\\d[^()]*)\\)|(\\d[^-]*)-");
   private static final Pattern DATE =
       Pattern.compile(
-          "(?<first>\\d{1,2}|\\d{4})(?<mark>[-/.])(?<second>\\d{1,2}|[A-Za-z]{3})\\k<mark>(?<third>\\d{4}|\\d{1,2})"
+          "(?<first>\\d{1,2}|\\d{4})(?<mark>[-/. ])(?<second>\\d{1,2}|[A-Za-z]{3})\\k<mark>(?<third>\\d{4}|\\d{1,2})"
               + "(?:(?:T|,? )(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<seconds>\\d\\d(?:\\.\\d{1,9})?))?(?:[ \u202f]?(?<half>[AaPp])[Mm])?(?<zone>Z|[-+]\\d\\d:\\d\\d)?)?");
   private static final List<String> MONTHS =
       List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
@@ -37,6 +38,10 @@ final class Spellings {
   static @Nullable String number(String text, DecimalMark mark) {
     if (isPlainInteger(text)) {
       return text;
+    }
+    Matcher owed = ACCOUNTING_MINUS.matcher(text);
+    if (owed.matches()) {
+      return number("-" + requireNonNullElse(owed.group(1), owed.group(2)), mark);
     }
     Matcher number = (mark == DecimalMark.POINT ? WITH_POINT : WITH_COMMA).matcher(text);
     // Pairs of digits are grouped by commas in India; by any other mark they are an address or a
@@ -73,6 +78,9 @@ final class Spellings {
     boolean yearFirst = first.length() == 4;
     boolean named = second.length() == 3;
     boolean dotted = date.group("mark").equals(".");
+    if (date.group("mark").equals(" ") && !named) {
+      return null;
+    }
     // 1.2.10 is a version, and 10-11-12 may be any code.
     if (!yearFirst
         && third.length() < 4

@@ -10,10 +10,12 @@ import dev.sluice.gateway.Services;
 
 /** Binds these operations to what runs them. */
 public final class DataActions {
+  private final Actions actions;
   private final LocalFiles files;
   private final Lazy<FeedHost> host;
 
   public DataActions(Services services, Actions actions) {
+    this.actions = actions;
     files = new LocalFiles(services.home());
     host = new Lazy<>(() -> new FeedHost(services, files));
   }
@@ -33,6 +35,7 @@ public final class DataActions {
       case DataOperation.ListFeeds(var feeds) -> Action.reading(() -> feeds(call).list(feeds));
       case DataOperation.Draw draw -> new ChartActions(call).draw(draw);
       case DataOperation.DeleteChart(var chart) -> new ChartActions(call).delete(chart);
+      case DataOperation.OnLogs read -> new LogAction(read, actions.ssh(), call);
       case DataOperation.ReadManual read ->
           Action.reading(() -> new Manual().answer(read.topic(), read.search()));
     };

@@ -51,6 +51,8 @@ public record LocalFiles(Home home) {
 
   /** Opens the workspace's database, which is made if it is new. */
   LocalDatabase open(Call call) {
+    // A token that is held to another connection does not find it.
+    var _ = call.scope().get(DbConnection.class, DbConnection.LOCAL);
     return LocalDatabase.open(
         database(call.workspace().id()), quota(call.workspace().id()), call.cancellation());
   }
@@ -102,9 +104,9 @@ public record LocalFiles(Home home) {
     long own = Long.parseLong(megabytes) << 20;
     long others =
         filesIn(home.path().resolve("local").toFile()).stream()
-            .map(File::getName)
-            .filter(id -> !id.equals(workspaceId))
-            .mapToLong(id -> file(id).toFile().length())
+            .filter(other -> !other.getName().equals(workspaceId))
+            .flatMap(other -> filesIn(other).stream())
+            .mapToLong(File::length)
             .sum();
     return Math.clamp(own * WORKSPACES_AT_FULL_QUOTA - others, 0, own);
   }

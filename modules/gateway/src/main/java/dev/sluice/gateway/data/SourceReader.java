@@ -1,8 +1,10 @@
 package dev.sluice.gateway.data;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.call.Cancellation;
@@ -61,7 +63,7 @@ record SourceReader(
 
   /** Gives the sink every row of the source, and returns the rest of its result. */
   ObjectNode read(Source source, RowSink sink) {
-    var stream = new Stream(sink);
+    var stream = new Stream(sink, source);
     ObjectNode result = call(request(source).streamingTo(stream), source);
     ResultRows.requireSuccess(result);
     if (!stream.began) {
@@ -110,10 +112,18 @@ record SourceReader(
   /** Notices whether the tool streamed, as those with results of any size do. */
   private static final class Stream implements RowSink {
     private final RowSink sink;
+    private final long offset;
+    private final long limit;
+    private long seen;
     private boolean began;
 
-    Stream(RowSink sink) {
+    /** A query streams past its page, so a limit or offset that the caller gave is kept to here. */
+    Stream(RowSink sink, Source source) {
       this.sink = sink;
+      JsonNode page =
+          source.tool().equals("db_query_readonly") ? source.arguments() : Json.object();
+      offset = page.path("offset").asLong();
+      limit = page.path("limit").asLong(Long.MAX_VALUE);
     }
 
     @Override
@@ -124,7 +134,7 @@ record SourceReader(
 
     @Override
     public boolean row(ArrayNode values) {
-      return sink.row(values);
+      return ++seen <= offset || (sink.row(values) && seen - offset < limit);
     }
   }
 }

@@ -62,6 +62,7 @@ record TableActions(LocalFiles files, Call call) {
                   requireUnchanged(local, name, operators);
                   local.drop(name);
                 });
+            local.tidy();
             return Json.object().put("dropped", name);
           }
         });
@@ -171,6 +172,7 @@ record TableActions(LocalFiles files, Call call) {
                       rows);
                 });
             result.put("rowCount", rows.count()).set("columns", Json.tree(local.columns(name)));
+            local.tidy();
             return rows.masked() ? result.put("masked", true) : result;
           }
         });

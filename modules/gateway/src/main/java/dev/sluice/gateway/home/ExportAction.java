@@ -9,6 +9,7 @@ import dev.sluice.core.Classification;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
+import dev.sluice.core.db.DbConnection;
 import dev.sluice.core.home.HomeOperation;
 import dev.sluice.core.saved.Kind;
 import dev.sluice.core.saved.Saved;
@@ -59,6 +60,9 @@ record ExportAction(HomeOperation.Export export, Call call, Kinds kinds)
         .forEach(
             (kind, type) -> {
               for (Saved<? extends Record> saved : call.scope().list(type)) {
+                if (type == DbConnection.class && saved.name().equals(DbConnection.LOCAL)) {
+                  continue;
+                }
                 ObjectNode json = SecretSlots.withoutSecrets(saved.value());
                 if (Kind.of(type).export() == Stored.Export.NEVER) {
                   leftOut

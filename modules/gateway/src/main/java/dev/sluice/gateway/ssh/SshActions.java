@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
-import dev.sluice.core.Effect;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
@@ -69,23 +68,18 @@ public final class SshActions {
   }
 
   /**
-   * Runs a command that must be a read, and returns its exit code. Its output is passed on as it
-   * comes, unmasked and on this thread; a slow taker slows the command. Cancelling, or an exception
-   * from a taker, stops the remote process.
+   * Runs one of Sluice's own scripts, which only read, and returns its exit code. Its output is
+   * passed on as it comes, unmasked and on this thread; a slow taker slows the script. Cancelling,
+   * or an exception from a taker, stops the remote process.
    */
   public int stream(
       Scope scope,
       Saved<SshConnection> connection,
-      RemoteCommand command,
+      String ownScript,
       OutputStream stdout,
       OutputStream stderr,
       Cancellation cancellation) {
-    Classification found = classify(scope, command);
-    if (found.effect() != Effect.READ) {
-      throw SluiceException.denied("This is not a read: " + found.reason() + ".")
-          .hint(found.hint());
-    }
-    var script = new Commands.Script(command.script(), command.stdin(), false);
+    var script = new Commands.Script("sh -s", ownScript, false);
     return Hosts.on(
             scope,
             connection,

@@ -200,6 +200,15 @@ public final class LocalDatabase implements AutoCloseable {
     session.run("delete from _gaps where table_name = ?", table);
   }
 
+  /**
+   * Gives back the room that a large change took in the journal, unless a query is still reading
+   * it.
+   */
+  public void tidy() {
+    session.run("pragma busy_timeout = 0");
+    session.run("pragma main.wal_checkpoint(truncate)");
+  }
+
   public FeedRecords feeds() {
     return new FeedRecords(session);
   }

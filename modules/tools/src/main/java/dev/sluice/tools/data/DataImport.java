@@ -27,6 +27,8 @@ record DataImport(
     @Arg("Its format, if its content does not show it.") ImportOptions.@Nullable Format format,
     @Arg("The character between fields, or 'tab'.") @Nullable String delimiter,
     @Arg("The line that names the columns, or 0 if none does.") @Nullable Integer headerLine,
+    @Arg(value = "The last line to load, above any totals or notes.", min = 1)
+        @Nullable Long lastLine,
     @Arg("The decimal mark, for numbers such as 1,234.")
         ImportOptions.@Nullable DecimalMark decimal,
     @Arg("The order of dates such as 01/02/2026.") ImportOptions.@Nullable DateOrder dateOrder,
@@ -43,6 +45,7 @@ record DataImport(
                 format,
                 delimiter,
                 headerLine,
+                lastLine,
                 decimal,
                 dateOrder,
                 requireNonNullElse(text, List.of()))));

@@ -22,6 +22,8 @@ public final class DataTools {
           ChartRender.class,
           ChartList.class,
           ChartDelete.class,
+          LogSearch.class,
+          LogFollow.class,
           DocsGet.class);
 
   private DataTools() {}

@@ -1,0 +1,33 @@
+# Puts each entry of journalctl's verbose output on one line, and stack traces that a service printed
+# line by line together. The time and priority go first, as bytes that no pattern is looking for.
+function take(   digit) {
+  if (stamp == "") return
+  if (lines && lines < 500 && continues(message)) {
+    entry = entry "\036" message
+    lines++
+  } else {
+    if (lines) print entry
+    stamp = stamp priority
+    for (digit = 0; digit < 10; digit++) gsub(digit "", sprintf("%c", 14 + digit), stamp)
+    entry = stamp "\036" message
+    lines = 1
+  }
+  stamp = ""
+}
+/^[A-Z][a-z][a-z] [0-9]/ {
+  take()
+  if (most && ++taken > most) { more = 1; exit }
+  stamp = $2 $3
+  gsub(/[^0-9]/, "", stamp)
+  cursor = substr($5, 2, length($5) - 2)
+  priority = 6
+  message = ""
+}
+/^    PRIORITY=[0-7]/ { priority = substr($0, 14, 1) }
+/^    MESSAGE=/ { message = substr($0, 13) }
+/^            / { message = message "\036" substr($0, 13) }
+END {
+  take()
+  if (lines) print entry
+  if (cursor != "") print "\035" cursor (more ? " more" : "")
+}
