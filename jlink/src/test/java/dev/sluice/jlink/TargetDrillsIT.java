@@ -1,0 +1,100 @@
+package dev.sluice.jlink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.testkit.McpClient;
+import dev.sluice.testkit.PostgresServer;
+import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A target restarts, or its link fails, in mid-call: the right code, no replay, and recovery. */
+@Timeout(180)
+class TargetDrillsIT {
+  private Image image;
+
+  @BeforeEach
+  void makeHome(@TempDir Path folder) {
+    image = new Image(folder);
+  }
+
+  private static String code(JsonNode reply) {
+    return reply.at("/error/code").asText("done");
+  }
+
+  private static JsonNode read(McpClient client) {
+    return client.call("db_query_readonly", "connection", "pg", "sql", "select count(*) from t");
+  }
+
+  @Test
+  void theDatabaseRestartsDuringAWrite() {
+    var server = new PostgresServer();
+    TestDatabase db = server.newDatabase().run("create table t(n int)");
+    image.setUp("db create-connection pg " + db.url());
+    try (McpClient client = image.mcp()) {
+      assertThat(code(read(client))).isEqualTo("done");
+      var write =
+          CompletableFuture.supplyAsync(
+              () ->
+                  client.call(
+                      "db_execute",
+                      "connection",
+                      "pg",
+                      "sql",
+                      "insert into t select 1 from pg_sleep(40)"));
+      Programs.await(
+          () -> "the write",
+          () ->
+              db.value("select count(*) from pg_stat_activity where wait_event = 'PgSleep'")
+                  .equals("1"));
+      server.stop();
+      server.start();
+      assertThat(code(write.join())).isEqualTo("CONNECTION_FAILED");
+      assertThat(read(client).path("rows")).hasToString("[[0]]");
+    } finally {
+      server.stop();
+    }
+  }
+
+  @Test
+  void theDatabaseLinkStallsAndThenDropsDuringACommit() throws IOException {
+    PostgresServer server = PostgresServer.shared();
+    TestDatabase db = server.newDatabase().run("create table t(n int)");
+    try (var link = new FaultyLink(server.port())) {
+      image.setUp(
+          "db create-connection pg "
+              + db.url().replace(":" + server.port(), ":" + link.port())
+              + "?sslmode=disable");
+      try (McpClient client = image.mcp()) {
+        Object[] slowRead = {"connection", "pg", "sql", "select pg_sleep(30)", "timeoutMs", 4000};
+        var stalled =
+            CompletableFuture.supplyAsync(() -> client.call("db_query_readonly", slowRead));
+        Programs.await(
+            () -> "the read",
+            () ->
+                stalled.isDone()
+                    || db.value(
+                            "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'")
+                        .equals("1"));
+        link.stall();
+        assertThat(code(stalled.join())).isEqualTo("TIMEOUT");
+        assertThat(read(client).path("rows")).hasToString("[[0]]");
+        link.cutAfter("commit\0");
+        assertThat(
+                code(
+                    client.call(
+                        "db_execute", "connection", "pg", "sql", "insert into t values (1)")))
+            .isEqualTo("OUTCOME_UNKNOWN");
+        Programs.await(() -> "the commit", () -> db.value("select count(*) from t").equals("1"));
+        assertThat(read(client).path("rows")).hasToString("[[1]]");
+      }
+    }
+  }
+}
