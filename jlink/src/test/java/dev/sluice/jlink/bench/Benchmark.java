@@ -11,13 +11,16 @@ public final class Benchmark {
   private Benchmark() {}
 
   public static void main(String[] args) throws IOException {
-    for (String part : args[0].split(",")) {
+    for (String part : args[0].replace("true", "sql,ssh,large,tools").split(",")) {
       Path folder = Programs.scratchFolder("bench", () -> {});
       var image = new Image(folder);
       image.setUp("workspace set-policy --environment-type prod");
       Supplier<Peers> peers = () -> Peers.install(Path.of("target/peers").toAbsolutePath(), folder);
       switch (part) {
         case "sql" -> new QueryRace(image, peers.get()).run().print();
+        case "ssh" -> new SshRace(image, peers.get()).run().print();
+        case "large" -> new LargeJobs(image).run().print();
+        case "tools" -> new ToolTour(image).run().print();
         default -> throw new IllegalArgumentException("The benchmark has no part " + part);
       }
     }

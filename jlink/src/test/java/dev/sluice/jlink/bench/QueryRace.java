@@ -21,20 +21,7 @@ final class QueryRace {
   private final List<Contender> contenders = new ArrayList<>();
 
   QueryRace(Image image, Peers peers) throws IOException {
-    TestDatabase db =
-        PostgresServer.shared()
-            .newDatabase()
-            .run(
-                """
-        create table orders as
-        select i as id, 'order-' || i || '-ref' as reference, 1 + i * 7 %% 5000 as customer_id,
-          (array['placed', 'shipped', 'delivered'])[1 + i %% 3] as status, (i * 37 %% 100000 / 100.0)::numeric(10, 2) as total,
-          i %% 2 = 0 as paid, timestamp '2026-01-01' + i * interval '97 seconds' as placed_at, (array['DE', 'JP', 'US', 'BR'])[1 + i %% 4] as country
-        from generate_series(1, %d) i;
-        alter table orders add primary key (id);
-        analyze
-        """
-                    .formatted(ROWS + 300));
+    TestDatabase db = PostgresServer.shared().newDatabase().run(orders(ROWS + 300));
     image.setUp("db create-connection pg " + db.url());
     contenders.add(
         new Contender(
@@ -47,6 +34,20 @@ final class QueryRace {
                     "arguments",
                     args("connection", "pg", "sql", sql, "limit", 1000, "maxBytes", 1_000_000))));
     contenders.addAll(peers.forDatabase(db.url()));
+  }
+
+  /** The script that makes a table of eight ordinary columns. */
+  static String orders(int rows) {
+    return """
+        create table orders as
+        select i as id, 'order-' || i || '-ref' as reference, 1 + i * 7 %% 5000 as customer_id,
+          (array['placed', 'shipped', 'delivered'])[1 + i %% 3] as status, (i * 37 %% 100000 / 100.0)::numeric(10, 2) as total,
+          i %% 2 = 0 as paid, timestamp '2026-01-01' + i * interval '97 seconds' as placed_at, (array['DE', 'JP', 'US', 'BR'])[1 + i %% 4] as country
+        from generate_series(1, %d) i;
+        alter table orders add primary key (id);
+        analyze
+        """
+        .formatted(rows);
   }
 
   Report run() {

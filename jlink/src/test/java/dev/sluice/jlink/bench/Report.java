@@ -26,6 +26,10 @@ final class Report {
         .add(value);
   }
 
+  boolean has(String measure) {
+    return measures.containsKey(measure);
+  }
+
   void print() {
     List<String> contenders =
         measures.values().stream().flatMap(row -> row.keySet().stream()).distinct().toList();
@@ -44,7 +48,7 @@ final class Report {
                   .mapToDouble(cell -> cell.getValue().median())
                   .min();
           String ratio =
-              best.isEmpty()
+              best.isEmpty() || !row.containsKey(SLUICE)
                   ? ""
                   : String.format(
                       Locale.ROOT, "%.2f", row.get(SLUICE).median() / best.getAsDouble());

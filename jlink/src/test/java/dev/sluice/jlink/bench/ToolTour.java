@@ -1,0 +1,195 @@
+package dev.sluice.jlink.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.text.TextFiles;
+import dev.sluice.core.tool.Audience;
+import dev.sluice.core.tool.ToolCatalog;
+import dev.sluice.core.tool.ToolSpec;
+import dev.sluice.jlink.Image;
+import dev.sluice.shell.line.CommandLine;
+import dev.sluice.shell.line.Invocation;
+import dev.sluice.shell.line.Script;
+import dev.sluice.testkit.Cases;
+import dev.sluice.testkit.McpClient;
+import dev.sluice.testkit.PostgresServer;
+import dev.sluice.testkit.SshServer;
+import dev.sluice.testkit.WebServer;
+import dev.sluice.testkit.WireClient;
+import dev.sluice.tools.Tools;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Calls every tool on small input through each interface, following {@code every-tool.sluice}. */
+record ToolTour(Image image) {
+  private static final ToolCatalog TOOLS = Tools.catalog();
+
+  /** A way to make one call. */
+  private record Door(
+      String name, boolean forOperator, BiFunction<String, ObjectNode, Timed> call) {}
+
+  private record Timed(JsonNode result, double millis) {
+    static Timed of(Supplier<JsonNode> call) {
+      long start = System.nanoTime();
+      return new Timed(call.get(), Samples.millisSince(start));
+    }
+  }
+
+  Report run() throws IOException {
+    var report = new Report();
+    SshServer host = SshServer.shared().trustIn(image.home().getParent());
+    try (var web = new WebServer().json("/orders", 200, "{\"items\":[{\"id\":1}]}")) {
+      for (String way : List.of("MCP", "HTTP", "batch", "one-shot")) {
+        image.setUp(
+            "workspace create " + way + " --environment-type dev",
+            "workspace use " + way,
+            host.connectionLine("web"));
+        var variables =
+            new HashMap<>(
+                Map.of(
+                    "origin",
+                    web.origin(),
+                    "remote",
+                    host.remoteHome().toString(),
+                    "port",
+                    String.valueOf(host.port()),
+                    "fingerprint",
+                    host.fingerprint(),
+                    "home",
+                    image.home().toString(),
+                    "folder",
+                    image.home().getParent().toString(),
+                    "workspace",
+                    way));
+        tour(way, variables, report);
+      }
+    }
+    List<String> missed =
+        TOOLS.all().stream()
+            .map(ToolSpec::name)
+            .filter(tool -> !report.has(tool + " (ms)"))
+            .toList();
+    System.out.println("Not timed: " + missed);
+    return report;
+  }
+
+  /** A process that stays up is timed on its second round. */
+  private void tour(String way, Map<String, String> variables, Report report) throws IOException {
+    String token =
+        image
+            .run(
+                "token",
+                "create",
+                "--name",
+                way,
+                "--tools",
+                "*",
+                "--rate-limit",
+                "100000",
+                "--json")
+            .json()
+            .path("token")
+            .asText();
+    Process server = image.process("serve", "--port", "0").start();
+    try (McpClient mcp = image.mcp()) {
+      var http =
+          new WireClient(
+              URI.create(server.inputReader(UTF_8).readLine().replace("Listening on ", "")), token);
+      Door door =
+          switch (way) {
+            case "MCP" ->
+                new Door(
+                    way,
+                    false,
+                    confirming(call -> McpClient.resultOf(mcp.request("tools/call", call))));
+            case "HTTP" ->
+                new Door(
+                    way,
+                    false,
+                    confirming(call -> McpClient.resultOf(http.rpc("tools/call", call).rpc())));
+            case "batch" -> new Door(way, true, this::inBatch);
+            default -> new Door(way, true, this::oneShot);
+          };
+      for (int round = door.forOperator() ? 1 : 0; round < 2; round++) {
+        variables.putAll(
+            Map.of(
+                "n",
+                way.replace("-", "") + round,
+                "database",
+                PostgresServer.shared().newDatabase().url()));
+        walk(door, variables, round == 0 ? new Report() : report);
+      }
+    } finally {
+      server.destroy();
+    }
+  }
+
+  /** Each text field of a result becomes a variable for the lines after it. */
+  private void walk(Door door, Map<String, String> variables, Report report) throws IOException {
+    Files.writeString(image.home().resolveSibling("small.csv"), "id,name\n1,Ada\n");
+    Files.writeString(
+        image.home().resolveSibling("small.http"), "GET " + variables.get("origin") + "/orders\n");
+    var script =
+        new Script(
+            TextFiles.read(ToolTour.class.getResourceAsStream("every-tool.sluice"), "the tour"),
+            variables);
+    for (Optional<Script.Line> line = script.next(); line.isPresent(); line = script.next()) {
+      List<String> words = line.get().words();
+      boolean setUp = words.getFirst().equals("operator");
+      Invocation call =
+          CommandLine.parse(words.subList(setUp ? 1 : 0, words.size()), TOOLS, List.of());
+      boolean through =
+          door.forOperator() || (!setUp && call.tool().audience() != Audience.OPERATOR);
+      Timed timed =
+          through
+              ? door.call().apply(call.tool().name(), call.arguments())
+              : oneShot(call.tool().name(), call.arguments());
+      assertThat(timed.result().has("error"))
+          .as("%s through %s: %s", words, door.name(), timed.result())
+          .isFalse();
+      timed.result().forEachEntry((name, value) -> variables.put("last_" + name, value.asText()));
+      if (through) {
+        report.add(call.tool().name() + " (ms)", door.name(), timed.millis());
+      }
+    }
+  }
+
+  private static BiFunction<String, ObjectNode, Timed> confirming(
+      Function<ObjectNode, JsonNode> send) {
+    return (tool, arguments) -> {
+      Timed first = Timed.of(() -> send.apply(Cases.args("name", tool, "arguments", arguments)));
+      if (!first.result().at("/error/code").asText().equals("CONFIRMATION_REQUIRED")) {
+        return first;
+      }
+      arguments
+          .put("confirm", true)
+          .set("confirmation_text", first.result().path("confirmation_text"));
+      return Timed.of(() -> send.apply(Cases.args("name", tool, "arguments", arguments)));
+    };
+  }
+
+  private Timed oneShot(String tool, ObjectNode arguments) {
+    return Timed.of(() -> image.run("call", tool, arguments.toString(), "--yes").json());
+  }
+
+  /** What the line adds to a batch file that is already running. */
+  private Timed inBatch(String tool, ObjectNode arguments) {
+    try (var batch = new McpClient(image.process("run", "-", "--json", "--yes"))) {
+      batch.send("workspace current\ncall " + tool + " " + Script.quoted(arguments.toString()));
+      batch.endInput();
+      batch.receiveLine().orElseThrow();
+      return Timed.of(() -> batch.receive().orElseThrow());
+    }
+  }
+}
