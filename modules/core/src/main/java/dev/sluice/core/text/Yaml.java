@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import dev.sluice.core.Json;
@@ -17,48 +17,34 @@ import dev.sluice.core.SluiceException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Reads YAML into the same trees as JSON. */
 public final class Yaml {
-  /** Aliases can make a small file expand without end. */
-  private static final int MAX_TOKENS = 10_000_000;
-
   private Yaml() {}
 
-  /** Parses text that a user supplied; {@code what} names it in the error. */
+  /**
+   * Parses text that a user supplied; {@code what} names it in the error. A repeated key is one.
+   */
   public static JsonNode parse(String text, String what) {
-    return parse(text, what, Json.MAPPER.reader());
-  }
+    ObjectReader reader =
+        Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
 
-  /** The same, but a repeated key is an error, not a later value that wins. */
-  public static JsonNode parseStrictly(String text, String what) {
-    return parse(
-        text, what, Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY));
-  }
-
-  private static JsonNode parse(String text, String what, ObjectReader reader) {
     var options = new LoaderOptions();
     options.setCodePointLimit(TextFiles.MAX_BYTES);
-    YAMLFactory plain =
-        YAMLFactory.builder()
-            .loaderOptions(options)
-            .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
-            .enable(YAMLParser.Feature.EMPTY_STRING_AS_NULL)
-            .streamReadConstraints(
-                Json.MAPPER
-                    .getFactory()
-                    .streamReadConstraints()
-                    .rebuild()
-                    .maxTokenCount(MAX_TOKENS)
-                    .build())
-            .build();
-    try (JsonParser parser =
-        new YAMLAnchorReplayingFactory(plain, Json.MAPPER).createParser(new StringReader(text))) {
+    var factory =
+        new AliasingYamlFactory(
+            YAMLFactory.builder()
+                .loaderOptions(options)
+                .enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS)
+                .enable(YAMLParser.Feature.EMPTY_STRING_AS_NULL)
+                .streamReadConstraints(Json.MAPPER.getFactory().streamReadConstraints()));
+    try (JsonParser parser = factory.createParser(new StringReader(text))) {
       JsonNode tree = reader.readTree(new PlainNumbers(parser));
-      return tree == null ? MissingNode.getInstance() : tree;
+      return tree == null ? MissingNode.getInstance() : merged(tree);
     } catch (IOException e) {
       throw SluiceException.badParams(what + " is not valid YAML" + problem(e));
     }
@@ -91,6 +77,17 @@ public final class Yaml {
     public int currentTokenId() {
       return text ? JsonTokenId.ID_STRING : super.currentTokenId();
     }
+  }
+
+  /** Applies each {@code <<}, which gives a mapping the fields that it lacks. */
+  private static JsonNode merged(JsonNode node) {
+    node.forEach(Yaml::merged);
+    if (node instanceof ObjectNode mapping && mapping.path("<<").isContainerNode()) {
+      JsonNode sources = mapping.remove("<<");
+      (sources.isArray() ? sources.valueStream() : Stream.of(sources))
+          .forEach(source -> source.forEachEntry(mapping::putIfAbsent));
+    }
+    return node;
   }
 
   /** The library's own message quotes the line, which may hold a secret. */

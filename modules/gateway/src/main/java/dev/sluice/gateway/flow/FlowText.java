@@ -30,6 +30,6 @@ final class FlowText {
   private static JsonNode parse(String text) {
     return text.stripLeading().startsWith("{")
         ? Json.parse(text, "The definition")
-        : Yaml.parseStrictly(text, "The definition");
+        : Yaml.parse(text, "The definition");
   }
 }
