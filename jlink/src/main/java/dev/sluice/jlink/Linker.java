@@ -38,6 +38,7 @@ public final class Linker {
             .map(Path::of)
             .toList());
     linker.addLaunchers();
+    SqliteLibrary.unpackInto(linker.image.resolve("lib"));
     try (var postgres = new PostgresStandIn()) {
       linker.train(postgres.url());
     }

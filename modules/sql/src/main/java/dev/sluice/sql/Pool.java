@@ -76,7 +76,7 @@ final class Pool {
   void closeIdle(long forNanos) {
     long now = System.nanoTime();
     for (Deque<Idle> sessions : List.of(readers, writers)) {
-      for (Idle idle : sessions) {
+      for (Idle idle : List.copyOf(sessions)) {
         if (now - idle.since() >= forNanos && sessions.remove(idle)) {
           idle.session().close();
         }

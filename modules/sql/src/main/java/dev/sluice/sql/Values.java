@@ -13,7 +13,7 @@ import java.util.HexFormat;
 final class Values {
   static final JsonNode NULL_LITERAL = TextNode.valueOf("NULL");
   private static final long MAX_EXACT = (1L << 53) - 1;
-  private static final int CELL_WEIGHT = 16;
+  private static final long CELL_WEIGHT = 16;
 
   private Values() {}
 

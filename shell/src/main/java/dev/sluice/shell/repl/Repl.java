@@ -30,6 +30,7 @@ public final class Repl {
   private static final int HISTORY_LINES = 10_000;
 
   private final Terminal terminal;
+  private final Path historyFile;
   private final Operator operator;
   private final LineReader reader;
   private final ShellDisplay display;
@@ -38,6 +39,7 @@ public final class Repl {
 
   private Repl(Terminal terminal, Gateway gateway, Workspace workspace, Path historyFile) {
     this.terminal = terminal;
+    this.historyFile = historyFile;
     display = new ShellDisplay(terminal);
     boolean colour = display.look().colour();
     operator =
@@ -85,6 +87,14 @@ public final class Repl {
 
   Operator operator() {
     return operator;
+  }
+
+  Terminal terminal() {
+    return terminal;
+  }
+
+  Path historyFile() {
+    return historyFile;
   }
 
   ShellDisplay display() {
@@ -157,7 +167,7 @@ public final class Repl {
     }
   }
 
-  private String prompt() {
+  String prompt() {
     try {
       AttributedString prompt = Prompt.of(operator.gateway().scope(operator.caller()).workspace());
       return display.look().colour() ? prompt.toAnsi(terminal) : prompt.toString();

@@ -20,6 +20,7 @@ record ShellCommand(
   static final List<ShellCommand> ALL =
       List.of(
           new ShellCommand("help", "help [AREA [VERB]]", "show help", ShellCommand::help),
+          new ShellCommand("sql", "sql CONNECTION", "type SQL directly", SqlMode::enter),
           new ShellCommand("run", "run FILE", "run a batch file", ShellCommand::runFile),
           new ShellCommand(
               "edit",
