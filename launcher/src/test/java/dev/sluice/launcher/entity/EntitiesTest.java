@@ -1,11 +1,13 @@
 package dev.sluice.launcher.entity;
 
 import static dev.sluice.launcher.Harness.code;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
 import dev.sluice.core.call.Request;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.launcher.Harness;
@@ -18,9 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
-@ValueSource(strings = {"sqlite", "postgres"})
+@ValueSource(strings = {"sqlite", "postgres", "mariadb", "h2"})
 class EntitiesTest {
   private final String engine;
   private Harness sluice;
@@ -279,6 +284,28 @@ class EntitiesTest {
       assertThat(code(sluice.asAgent("entity_call_method", "name", "spent", "args", bad)))
           .isEqualTo("BAD_PARAMS");
     }
+    assertThat(
+            code(
+                sluice.asOperator(
+                    "entity_define_method",
+                    "connection",
+                    "shop",
+                    "name",
+                    "other",
+                    "sql",
+                    "select * from nowhere")))
+        .isEqualTo("QUERY_ERROR");
+    assertThat(
+            code(
+                sluice.asOperator(
+                    "entity_define_method",
+                    "connection",
+                    "shop",
+                    "name",
+                    "other",
+                    "sql",
+                    "select ?")))
+        .isEqualTo("BAD_PARAMS");
     assertThat(code(sluice.asAgent("entity_call_method", "name", "other"))).isEqualTo("CAP_DENIED");
     assertThat(
             sluice
@@ -299,6 +326,147 @@ class EntitiesTest {
     sluice.policy("read_only");
     assertThat(code(sluice.asAgent("entity_call_method", "name", "spent", "args", List.of(2))))
         .isEqualTo("done");
+  }
+
+  @Test
+  void anEntityOfEveryTypeCanBeWrittenBackAsItWasRead() {
+    List<String> typed =
+        switch (engine) {
+          case "postgres" ->
+              List.of(
+                  "bytea",
+                  "'\\x00ff'",
+                  "jsonb",
+                  "'{\"a\": [1.10, null]}'",
+                  "text[]",
+                  "'{a,\"b c\",NULL}'",
+                  "timestamptz",
+                  "'2024-02-29 23:59:59.5+02'",
+                  "uuid",
+                  "gen_random_uuid()",
+                  "interval",
+                  "'1 day 2 hours'",
+                  "bit(3)",
+                  "b'101'",
+                  "real",
+                  "0.1");
+          case "mariadb" ->
+              List.of(
+                  "blob",
+                  "x'00ff'",
+                  "json",
+                  "'{\"a\": [1.10, null]}'",
+                  "timestamp(3)",
+                  "'2024-02-29 23:59:59.5'",
+                  "enum('a','b')",
+                  "'b'",
+                  "bit(3)",
+                  "b'101'",
+                  "year",
+                  "2024");
+          case "h2" ->
+              List.of(
+                  "varbinary",
+                  "x'00ff'",
+                  "json",
+                  "json '{\"a\": [1.10, null]}'",
+                  "int array",
+                  "array[1, 2]",
+                  "timestamp with time zone",
+                  "'2024-02-29 23:59:59.5+02'",
+                  "uuid",
+                  "random_uuid()");
+          default ->
+              List.of(
+                  "blob",
+                  "x'00ff'",
+                  "json",
+                  "'{\"a\": [1.10, null]}'",
+                  "",
+                  "7",
+                  "datetime",
+                  "'2024-02-29 23:59:59'");
+        };
+    var pairs =
+        new ArrayList<>(
+            List.of(
+                "bigint",
+                "9007199254740993",
+                "double precision",
+                "1e-7",
+                "date",
+                "'2024-02-29'",
+                "boolean",
+                "true",
+                "varchar(9)",
+                "'007'",
+                "varchar(9)",
+                "'[1]'",
+                "decimal(9,3)",
+                "1.250"));
+    pairs.addAll(typed);
+    IntFunction<Stream<Integer>> each =
+        first -> IntStream.range(0, pairs.size() / 2).mapToObj(i -> 2 * i + first);
+    database.run(
+        sql("create table \"kinds\" (\"id\" int primary key, ")
+            + each.apply(0).map(i -> "c" + i + " " + pairs.get(i)).collect(joining(", "))
+            + ")");
+    database.run(
+        sql("insert into \"kinds\" values (1, ")
+            + each.apply(1).map(pairs::get).collect(joining(", "))
+            + ")");
+    sluice.setUp("entity_expose", "connection", "shop", "tables", "kinds", "allowWrite", true);
+    ObjectNode copy =
+        (ObjectNode)
+            Json.parse(
+                sluice
+                    .asAgent("entity_get", "dataclass", "kinds", "key", 1)
+                    .path("entity")
+                    .toString(),
+                "It");
+    copy.put("id", 2);
+    assertThat(sluice.asAgent("entity_create", "dataclass", "kinds", "values", copy))
+        .hasToString("{\"key\":2,\"created\":true}");
+    assertThat(sluice.asAgent("entity_get", "dataclass", "kinds", "key", 2).path("entity"))
+        .hasToString(copy.toString());
+    assertThat(sluice.asAgent("entity_update", "dataclass", "kinds", "key", 2, "values", copy))
+        .as(() -> sluice.asOperator("activity_list").findValuesAsText("cause").toString())
+        .hasToString("{\"key\":2,\"updated\":true}");
+    assertThat(sluice.asAgent("entity_get", "dataclass", "kinds", "key", 2).path("entity"))
+        .hasToString(copy.toString());
+  }
+
+  @Test
+  void whatTheDatabaseToolsHideIsHiddenHereToo() {
+    sluice.setUp("db_hide", "connection", "shop", "columns", "customers.city");
+    assertThat(query("customers").toString()).contains("Ada").doesNotContain("city", "London");
+    assertThat(code(query("cities"))).isEqualTo("CAP_DENIED");
+  }
+
+  @Test
+  void aMethodCallsAStoredProcedure() {
+    switch (engine) {
+      case "postgres" ->
+          database.run(
+              "create procedure grow(step int, inout grown int default null) language sql as 'update big set n = n + step where id = 1 returning n'");
+      case "mariadb" ->
+          database.run(
+              "create procedure grow(step int) begin update big set n = n + step where id = 1; select n as grown from big where id = 1; end");
+      default -> Assumptions.abort("This engine has none.");
+    }
+    sluice.setUp(
+        "entity_define_method",
+        "connection",
+        "shop",
+        "name",
+        "more",
+        "procedure",
+        "grow",
+        "args",
+        "step:number");
+    sluice.setUp("entity_expose", "connection", "shop", "allowCall", true);
+    assertThat(sluice.asConfirmingAgent("entity_call_method", "name", "more", "args", List.of(4)))
+        .hasToString("{\"name\":\"more\",\"result\":{\"grown\":5}}");
   }
 
   /** A random filter, and the rows of {@code big} that it is meant to keep. */

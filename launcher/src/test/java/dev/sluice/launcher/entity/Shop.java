@@ -3,6 +3,7 @@ package dev.sluice.launcher.entity;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.launcher.Harness;
+import dev.sluice.testkit.MariadbServer;
 import dev.sluice.testkit.PostgresServer;
 import dev.sluice.testkit.TestDatabase;
 import java.nio.file.Path;
@@ -19,6 +20,11 @@ final class Shop {
     TestDatabase database =
         switch (engine) {
           case "postgres" -> PostgresServer.shared().newDatabase();
+          case "mariadb" -> MariadbServer.shared().newDatabase();
+          case "h2" ->
+              new TestDatabase(
+                  "jdbc:h2:" + folder.resolve("shop"),
+                  "jdbc:h2:" + folder.resolve("shop") + ";USER=sa");
           default -> TestDatabase.sqlite(folder.resolve("shop.db"));
         };
     String numbered =

@@ -46,7 +46,8 @@ final class Pool {
   }
 
   boolean serves(DbConnection wanted) {
-    return connection.equals(wanted);
+    // What is hidden is no matter for a session, and entities ask with nothing hidden.
+    return connection.hiding(List.of()).equals(wanted.hiding(List.of()));
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.DbAddress;
 import dev.sluice.core.db.DbConnection;
 import dev.sluice.core.db.DbEngine;
+import dev.sluice.core.db.Sql;
 import dev.sluice.core.db.SqlOperation;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.gateway.Action;
@@ -22,6 +23,7 @@ import dev.sluice.store.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Binds SQL operations to the classifier and the engine. */
 public final class SqlActions {
@@ -52,6 +54,12 @@ public final class SqlActions {
                     case HEALTH -> health(access);
                   });
     };
+  }
+
+  /** Changes one row for an action that has been judged already. */
+  public SqlOperation.Executed writeByKey(
+      Saved<DbConnection> connection, List<Sql> statements, Call call) {
+    return new KeyedWrite(statements, new Access(engine, database(connection, call), call)).run();
   }
 
   public void close() {

@@ -3,6 +3,7 @@ package dev.sluice.gateway.entity;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.LongNode;
@@ -11,7 +12,9 @@ import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.DbEngine;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -60,16 +63,17 @@ final class Bindings {
     return switch (field.type()) {
       case INTEGER, DECIMAL, FLOAT -> mark(number(field, value));
       case BOOLEAN -> mark(BooleanNode.valueOf(truth(field, value)));
-      // SQLite keeps JSON as text, and gives it back as text.
-      case JSON ->
-          text(
-                  engine == DbEngine.SQLITE && value.isTextual()
-                      ? value.textValue()
-                      : value.toString())
-              + (engine == DbEngine.H2 ? " format json" : "");
+      case JSON -> json(value);
       case BINARY -> binary(field, value);
       case ARRAY -> array(field, value);
-      case TEXT, DATE -> text(scalar(field, value));
+      case BITS -> bits(field, value);
+      // The catalog of MariaDB calls its JSON columns text.
+      case TEXT ->
+          text(
+              engine == DbEngine.MYSQL && value.isContainerNode()
+                  ? value.toString()
+                  : scalar(field, value));
+      case DATE -> text(scalar(field, value));
       // A column of SQLite may have no type, and then tells 1 from '1'.
       case OTHER ->
           engine == DbEngine.SQLITE && value.isNumber()
@@ -137,12 +141,30 @@ final class Bindings {
     if (!HEX.matcher(value.asText()).matches() || value.asText().length() % 2 != 0) {
       throw misfit(field, "bytes, written as 0x and hex digits");
     }
-    String digits = value.asText().substring(2);
-    return switch (engine) {
-      case POSTGRES -> "decode(" + text(digits) + ", 'hex')";
-      case MYSQL, SQLITE -> "unhex(" + text(digits) + ")";
-      case H2, JDBC -> "X'" + digits + "'";
-    };
+    return mark(BinaryNode.valueOf(HexFormat.of().parseHex(value.asText().substring(2))));
+  }
+
+  /** MySQL would store the characters of the digits. */
+  private String bits(Dataclass.Field field, JsonNode value) {
+    String digits = value.isBoolean() ? String.valueOf(value.asInt()) : scalar(field, value);
+    if (!digits.matches(engine == DbEngine.MYSQL ? "[01]{1,64}" : "[01]*+")) {
+      throw misfit(field, "bits, written as 0 and 1");
+    }
+    return engine == DbEngine.MYSQL
+        ? mark(new DecimalNode(new BigDecimal(new BigInteger(digits, 2))))
+        : text(digits);
+  }
+
+  private String json(JsonNode value) {
+    // SQLite keeps JSON as text, and gives it back as text.
+    String mark =
+        text(engine == DbEngine.SQLITE && value.isTextual() ? value.textValue() : value.toString());
+    return engine == DbEngine.H2 ? typed(mark) + " format json" : mark;
+  }
+
+  /** H2 cannot infer the type of a mark inside an expression. */
+  private static String typed(String mark) {
+    return "cast(" + mark + " as varchar)";
   }
 
   private String array(Dataclass.Field field, JsonNode value) {
@@ -151,6 +173,9 @@ final class Bindings {
     }
     return engine == DbEngine.POSTGRES
         ? mark(value)
-        : value.valueStream().map(this::mark).collect(joining(", ", "array[", "]"));
+        : value
+            .valueStream()
+            .map(element -> typed(mark(element)))
+            .collect(joining(", ", "array[", "]"));
   }
 }

@@ -19,6 +19,7 @@ enum FieldType {
   DATE("date", "date"),
   JSON("object", "jsonb?"),
   BINARY("blob", "bytea|(tiny|medium|long)?blob|(var)?binary"),
+  BITS("string", "bit|varbit"),
   ARRAY("collection", "array"),
   /** Any other, such as a UUID, a timestamp or an enum. Its values are the database's own text. */
   OTHER("string", "");

@@ -11,6 +11,7 @@ import dev.sluice.core.Effect;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
+import dev.sluice.core.db.DbEngine;
 import dev.sluice.core.db.Rows;
 import dev.sluice.core.db.Sql;
 import dev.sluice.core.db.SqlOperation;
@@ -47,10 +48,7 @@ final class SqlMethodAction implements Action<ObjectNode> {
     if (invocation.method().writes()) {
       database.requireWritable();
     }
-    write =
-        invocation.method().writes()
-            ? database.discreetly(() -> database.writing(List.of(sql)))
-            : null;
+    write = invocation.method().writes() ? database.discreetly(() -> database.writing(sql)) : null;
   }
 
   /** Whether a method's SQL, which must be one statement, needs a session that can write. */
@@ -62,6 +60,25 @@ final class SqlMethodAction implements Action<ObjectNode> {
           "A method is one statement. For several, use a stored procedure or a flow.");
     }
     List<JsonNode> nulls = Collections.nCopies(inspect.arguments(), NullNode.instance);
+    if (statements.getFirst().marks() != inspect.arguments()) {
+      throw SluiceException.badParams(
+              "The SQL has "
+                  + statements.getFirst().marks()
+                  + " ? marks, but 'args' has "
+                  + inspect.arguments()
+                  + ".")
+          .hint("Write one ? for each argument, in order.");
+    }
+    // So that a misspelt name shows now, and not to a caller. An unknown driver may run what it
+    // prepares.
+    if (inspect.connection().value().engine() != DbEngine.JDBC) {
+      var _ =
+          actions
+              .bind(
+                  new SqlOperation.Verify(inspect.connection(), statements.getFirst().bound(nulls)),
+                  call)
+              .run();
+    }
     if (SqlClassifier.classify(statements.getFirst()).effect() != Effect.READ) {
       return true;
     }

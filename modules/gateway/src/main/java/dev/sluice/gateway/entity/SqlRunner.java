@@ -42,12 +42,12 @@ final class SqlRunner {
         () -> actions.bind(new SqlOperation.Query(connection, sql, 0, limit), call).run());
   }
 
-  SqlOperation.Executed write(List<Sql> statements) {
-    return discreetly(() -> writing(statements).run());
+  SqlOperation.Executed writeByKey(List<Sql> statements) {
+    return discreetly(() -> actions.sql().writeByKey(connection, statements, call));
   }
 
-  Action<SqlOperation.Executed> writing(List<Sql> statements) {
-    return actions.bind(new SqlOperation.Execute(connection, statements, null), call);
+  Action<SqlOperation.Executed> writing(Sql sql) {
+    return actions.bind(new SqlOperation.Execute(connection, List.of(sql), null), call);
   }
 
   /** Refuses a write through a connection that the operator has marked read-only. */

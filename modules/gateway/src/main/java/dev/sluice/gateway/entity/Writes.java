@@ -59,7 +59,7 @@ record Writes(Model model, SqlRunner database) {
             .toList();
     List<Sql> statements = returningKey(insert, dataclass, unknown, bindings.values());
     return () -> {
-      Rows returned = database.write(statements).returned();
+      Rows returned = database.writeByKey(statements).returned();
       ArrayNode made =
           returned == null || returned.rows().isEmpty() ? Json.array() : returned.rows().getFirst();
       List<Dataclass.Field> read =
@@ -149,7 +149,7 @@ record Writes(Model model, SqlRunner database) {
     var sql =
         new Sql(statement + " where " + key.condition(bindings, this::column), bindings.values());
     return () -> {
-      if (database.write(List.of(sql)).affected().getFirst() == 0) {
+      if (database.writeByKey(List.of(sql)).affected().getFirst() == 0) {
         throw key.notFound();
       }
       return Json.object().<ObjectNode>set("key", key.toJson()).put(done, true);

@@ -77,6 +77,11 @@ public final class SqlStatement {
     return text.toString();
   }
 
+  /** How many values it binds. */
+  public int marks() {
+    return marksBefore(tokens.size());
+  }
+
   public Mentions mentions() {
     var names = new HashSet<String>();
     var called = new HashSet<String>();
