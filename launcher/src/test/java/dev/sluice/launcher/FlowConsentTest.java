@@ -66,9 +66,12 @@ class FlowConsentTest {
   @Test
   void theFingerprintCoversRevisionsInputsAndEnvironment() {
     String yaml =
-        "inputs: [{name: id, type: number}]\nsteps:\n"
-            + "- {id: look, tool: api_send_request, arguments: {url: 'http://127.0.0.1/{{a}}'}}\n"
-            + "- {id: log, tool: ssh_run_diagnostic, arguments: {connection: web, command: uptime}}";
+        """
+        inputs: [{name: id, type: number}]
+        steps:
+        - {id: look, tool: api_send_request, arguments: {url: 'http://127.0.0.1/{{a}}'}}
+        - {id: log, tool: ssh_run_diagnostic, arguments: {connection: web, command: uptime}}
+        """;
     sluice.setUp(
         "ssh_create_connection",
         "name",
@@ -187,6 +190,31 @@ class FlowConsentTest {
         .isEqualTo("succeeded");
     assertThat(sluice.asOperator("approval_list").path("approvals")).isEmpty();
     assertThat(flows.counts()).isEqualTo("4,2");
+  }
+
+  @Test
+  void anApprovalCoversRowsThatItsOwnStepsAddButNotThoseOfOthers() {
+    String update = Flows.step("all", "db_execute", "update t set n = n + 1 where id > ?", "1", "");
+    sluice.policy("supervised");
+    flows.save(
+        "steps:\n"
+            + Flows.step("make", "db_execute", "create table u(x)", "", "")
+            + Flows.step("fill", "db_execute", "insert into u values (?)", "1", "")
+            + Flows.step("add", "db_execute", "insert into t values (3, 0, '')", "", "")
+            + update);
+    assertThat(statuses(flows.run())).endsWith("all succeeded");
+
+    flows.save(
+        "steps:\n"
+            + read(
+                "gate",
+                "select count(*) from t",
+                "until: {left: {$ref: /steps/gate/rows/0/0}, op: eq, right: 4}, everyMs: 20")
+            + update);
+    JsonNode started = flows.start();
+    flows.db.run("insert into t values (4, 0, '')");
+    assertThat(statuses(flows.settled(started))).endsWith("all waiting");
+    assertThat(flows.counts()).isEqualTo("0,1,1,0");
   }
 
   @Test

@@ -168,7 +168,7 @@ final class Attempt {
         Request request =
             script.request(
                 step, index, arguments(step, values::toUse), grant.coverOf(step, index), values);
-        grant.requireStanding(services.gateway().scope(script.run().caller()));
+        grant.refuseIfTightened(services.gateway().scope(script.run().caller()).workspace());
         journal.refuseIfFull();
         record = begin(record.calling(mostItCanDo(step, index), shownArguments(step)));
         record = step.waitMs() > 0 ? record : record.startingNow();

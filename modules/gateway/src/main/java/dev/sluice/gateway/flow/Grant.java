@@ -4,8 +4,6 @@ import dev.sluice.core.Effect;
 import dev.sluice.core.Policy;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cover;
-import dev.sluice.core.entity.CapabilityToken;
-import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Workspace;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +20,7 @@ record Grant(Policy policy, Map<String, Cover> covers) {
     return covers.getOrDefault(step.key(index), covers.getOrDefault(step.id(), NOTHING));
   }
 
-  /** Refuses once the policy has tightened, or the token that started the run has been revoked. */
-  void requireStanding(Scope scope) {
-    var _ = CapabilityToken.behind(scope);
-    Workspace workspace = scope.workspace();
+  void refuseIfTightened(Workspace workspace) {
     if (workspace.effectivePolicy().compareTo(policy) > 0) {
       throw SluiceException.denied(
           "The workspace's policy has tightened from "
