@@ -35,5 +35,4 @@ select o.id, p.id, 1 + (o.id + p.id) % 3
 from orders o join products p on p.id = 1 + o.id % 10 or (o.id * p.id * 13 + o.id / 3) % 11 = 4;
 
 update orders set total_cents =
-  (select sum(quantity * price_cents) from order_items join products p on p.id = product_id where order_id = orders.id)
-where total_cents = 0;
+  (select sum(quantity * price_cents) from order_items join products p on p.id = product_id where order_id = orders.id);
