@@ -1,100 +1,120 @@
 package dev.sluice.testkit;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.io.IOException;
+import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
-
+import java.net.ServerSocket;
+import java.util.Set;
+import java.net.Socket;
+import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 /**
- * A loopback proxy in front of a test's server, which counts round trips and can lose a connection
- * at a chosen request.
+ * A loopback proxy in front of a test's server, which counts round trips and can lose or stall its
+ * connections at a chosen moment.
  */
 public final class Relay implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final Set<Link> links = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger accepted = new AtomicInteger();
   private final AtomicInteger roundTrips = new AtomicInteger();
+  private final AtomicLong requestsUntilCut = new AtomicLong(Long.MAX_VALUE);
   private volatile @Nullable String fatalRequest;
 
   public Relay(int serverPort) throws IOException {
-    Thread.ofVirtual()
-        .start(
-            () -> {
-              try {
-                while (true) {
-                  join(listener.accept(), new Socket(InetAddress.getLoopbackAddress(), serverPort));
-                }
-              } catch (IOException closed) {
-                // The test is over.
-              }
-            });
+    Thread.ofVirtual().start(() -> {
+      try {
+        while (true) { new Link(listener.accept(), new Socket(InetAddress.getLoopbackAddress(), serverPort)).start(); }
+      } catch (IOException closed) {
+        // The test is over.
+      }
+    });
   }
 
-  public int port() {
-    return listener.getLocalPort();
-  }
+  public int port() { return listener.getLocalPort(); }
+
+  /** How many connections there have been. */
+  public int accepted() { return accepted.get(); }
 
   /** How often a client has sent something after hearing from the server. */
-  public int roundTrips() {
-    return roundTrips.get();
-  }
+  public int roundTrips() { return roundTrips.get(); }
 
   /** Passes on the next request that holds this text, and hangs up before its answer. */
-  public void hangUpAfter(String request) {
-    fatalRequest = request;
-  }
+  public void hangUpAfter(String request) { fatalRequest = request; }
 
-  private void join(Socket client, Socket server) {
-    var answered = new AtomicBoolean(true);
-    var doomed = new AtomicBoolean();
-    pump(
-        client,
-        server,
-        request -> {
-          if (answered.getAndSet(false)) {
-            roundTrips.incrementAndGet();
-          }
-          String fatal = fatalRequest;
-          if (fatal != null && request.contains(fatal)) {
-            fatalRequest = null;
-            doomed.set(true);
-          }
-          return true;
-        });
-    pump(
-        server,
-        client,
-        _ -> {
-          answered.set(true);
-          return !doomed.get();
-        });
-  }
+  /** Passes on this many more pieces from clients, and hangs up without waiting for an answer. */
+  public void cutAfter(long pieces) { requestsUntilCut.set(pieces); }
 
-  private static void pump(Socket from, Socket to, Predicate<String> passes) {
-    Thread.ofVirtual()
-        .start(
-            () -> {
-              try (from;
-                  to) {
-                to.setTcpNoDelay(true);
-                byte[] buffer = new byte[1 << 16];
-                for (int read;
-                    (read = from.getInputStream().read(buffer)) > 0
-                        && passes.test(new String(buffer, 0, read, US_ASCII)); ) {
-                  to.getOutputStream().write(buffer, 0, read);
-                }
-              } catch (IOException closed) {
-                // One side has hung up.
-              }
-            });
-  }
+  public void cut() { links.forEach(Link::close); }
 
-  @Override
-  public void close() throws IOException {
+  /** The present connections stay open and carry nothing more. New ones work. */
+  public void stall() { links.forEach(link -> link.stalled = true); }
+
+  @Override public void close() throws IOException {
     listener.close();
+    cut();
   }
+
+  private final class Link {
+    private final Socket client;
+    private final Socket server;
+    private final AtomicBoolean answered = new AtomicBoolean(true);
+    private volatile boolean doomed;
+    private volatile boolean stalled;
+
+    Link(Socket client, Socket server) { this.client = client; this.server = server; }
+
+    void start() {
+      accepted.incrementAndGet();
+      links.add(this);
+      Thread.ofVirtual().start(() -> pump(client, server, this::passRequest));
+      Thread.ofVirtual().start(() -> pump(server, client, this::passAnswer));
+    }
+
+    void close() {
+      try (client; server) {
+        links.remove(this);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    private boolean passRequest(byte[] request) throws IOException {
+      if (answered.getAndSet(false)) { roundTrips.incrementAndGet(); }
+      String fatal = fatalRequest;
+      boolean last = requestsUntilCut.decrementAndGet() == 0;
+      if (last || (fatal != null && new String(request, US_ASCII).contains(fatal))) {
+        fatalRequest = null;
+        doomed = true;
+      }
+      server.getOutputStream().write(request);
+      return !last;
+    }
+
+    private boolean passAnswer(byte[] answer) throws IOException {
+      answered.set(true);
+      if (doomed) { return false; }
+      client.getOutputStream().write(answer);
+      return true;
+    }
+
+    private void pump(Socket from, Socket to, Passage passage) {
+      try {
+        to.setTcpNoDelay(true);
+        byte[] buffer = new byte[1 << 16];
+        int read = from.getInputStream().read(buffer);
+        while (read > 0 && (stalled || passage.pass(Arrays.copyOf(buffer, read)))) { read = from.getInputStream().read(buffer); }
+      } catch (IOException closed) {
+        // One side has hung up.
+      }
+      close();
+    }
+  }
+
+  /** Passes bytes on, and says whether the connection goes on. */
+  private interface Passage { boolean pass(byte[] bytes) throws IOException; }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.policy.command;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
@@ -165,14 +166,7 @@ public final class CommandClassifier {
         int nearness = misfit.fitted * 2 + (misfit.sameSubcommand ? 1 : 0);
         if (nearness > nearest) {
           nearest = nearness;
-          refusal =
-              Classification.risky("it " + misfit.getMessage())
-                  .withHint(
-                      permitted(
-                              program,
-                              misfit.sameSubcommand ? List.of(rule) : rules,
-                              misfit.sameSubcommand)
-                          + OTHER_WAYS);
+          refusal = Classification.risky("it " + misfit.getMessage()).withHint(permitted(program, rules, misfit.sameSubcommand ? rule : null) + OTHER_WAYS);
         }
       }
     }
@@ -267,20 +261,11 @@ public final class CommandClassifier {
     }
   }
 
-  private static String permitted(String program, List<Rule> rules, boolean flags) {
-    String choices =
-        rules.stream()
-            .filter(rule -> rule.role() == Rule.Role.READ)
-            .flatMap(
-                rule ->
-                    flags
-                        ? rule.flags().keySet().stream()
-                        : Stream.of(
-                            rule.subcommands().stream()
-                                .map(words -> String.join("|", words))
-                                .collect(joining(" "))))
-            .distinct()
-            .collect(joining(flags ? " " : ", "));
+  /** The flags of the rule that came nearest, or else the program's subcommands. */
+  private static String permitted(String program, List<Rule> rules, @Nullable Rule nearest) {
+    String choices = nearest != null && nearest.role() == Rule.Role.READ && !nearest.flags().isEmpty() ? String.join(" ", nearest.flags().keySet())
+       : rules.stream().filter(rule -> rule.role() == Rule.Role.READ && !rule.subcommands().isEmpty())
+           .map(rule -> rule.subcommands().stream().map(words -> String.join("|", words)).collect(joining(" "))).distinct().collect(joining(", "));
     return choices.isEmpty() ? "" : "As a read, " + program + " takes: " + choices + ". ";
   }
 

@@ -1,5 +1,6 @@
 package dev.sluice.policy.command;
 
+import java.util.regex.Pattern;
 import dev.sluice.core.Classification;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.text.Wildcards;
@@ -58,7 +59,9 @@ public final class RemotePaths {
       authorized_keys authorized_keys2 .bashrc .bash_profile .bash_login .profile .zshenv .zshrc .zprofile .gitconfig .curlrc
       .git/config .git/hooks .config/systemd .cache/sluice""");
 
-  private final List<List<String>> homes = new ArrayList<>();
+  private static final Pattern SIMPLE_BRACKET = Pattern.compile("\\[[\\w.-]++]");
+
+ private final List<List<String>> homes = new ArrayList<>();
 
   /** {@code sluiceHomes} are the paths under which a host may have Sluice's own home. */
   public RemotePaths(List<String> sluiceHomes) {
@@ -216,7 +219,9 @@ public final class RemotePaths {
 
   /** In lower case, as some file systems see it, and with brackets widened to wildcards. */
   private static String pattern(String segment) {
-    int open = segment.indexOf('[');
+    String plain = SIMPLE_BRACKET.matcher(segment).replaceAll("?");
+ if (plain.indexOf(']') < 0) { return plain.toLowerCase(Locale.ROOT); }
+ int open = segment.indexOf('[');
     int close = segment.lastIndexOf(']');
     return (open < 0 || close < open
             ? segment
