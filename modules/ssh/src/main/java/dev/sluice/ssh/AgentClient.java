@@ -1,5 +1,7 @@
 package dev.sluice.ssh;
 
+import java.util.Map;
+import java.security.PublicKey;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
@@ -7,6 +9,8 @@ import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import org.apache.sshd.agent.common.AbstractAgentProxy;
+import org.apache.sshd.common.config.keys.OpenSshCertificate;
+import org.apache.sshd.common.session.SessionContext;
 import org.apache.sshd.common.util.buffer.Buffer;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
 
@@ -27,8 +31,12 @@ final class AgentClient extends AbstractAgentProxy {
     return new ByteArrayBuffer(in.readNBytes(Math.clamp(in.readInt(), 0, MAX_REPLY_BYTES)));
   }
 
-  @Override
-  public boolean isOpen() {
+  /** SSHD expects a certificate's signature under the certificate's algorithm, not the key's. */
+ @Override public Map.Entry<String, byte[]> sign(SessionContext session, PublicKey key, String algorithm, byte[] data) throws IOException {
+ Map.Entry<String, byte[]> signature = super.sign(session, key, algorithm, data);
+ return key instanceof OpenSshCertificate ? Map.entry(algorithm, signature.getValue()) : signature; }
+
+ @Override public boolean isOpen() {
     return socket.isOpen();
   }
 
