@@ -63,8 +63,9 @@ final class Client extends SshClient {
         client.getKeyExchangeFactories().stream()
             .sorted(comparing(kex -> kex.getName().startsWith("sntrup")))
             .toList());
-    client.setCipherFactories(
-        preferring(client.getCipherFactories(), System.getProperty("sluice.cipher", "chacha20")));
+    // The JDK's fast AES needs the C2 compiler; without it ChaCha20 is three times as quick.
+ client.setCipherFactories(
+        preferring(client.getCipherFactories(), "chacha20"));
     client.setSignatureFactories(preferring(client.getSignatureFactories(), "ssh-ed25519"));
     client.addSessionListener(new HostKeyOrder());
     client.setSessionFactory(new Listening(client));
