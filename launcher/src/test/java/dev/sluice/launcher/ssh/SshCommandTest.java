@@ -27,6 +27,8 @@ import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SshCommandTest extends SshFixture {
   @Test
@@ -303,8 +305,21 @@ class SshCommandTest extends SshFixture {
     assertThat(sluice.asAgent("ssh_list_jobs").at("/jobs/0/exitCode").asInt()).isEqualTo(7);
   }
 
-  @Test
-  void cancellingAJobStopsItsProcesses() {
+  @ParameterizedTest
+  @ValueSource(strings = {"bash", "dash", "zsh"})
+  void cancellingAJobStopsItsProcessesInAnyLoginShell(String shell) {
+    String asLoginShell =
+        "ForceCommand case $SSH_ORIGINAL_COMMAND in internal-sftp*) exec %s;; *) exec %s -c \"$SSH_ORIGINAL_COMMAND\";; esac"
+            .formatted(
+                Programs.require("sftp-server", "openssh-server", Path.of("/usr/lib/openssh")),
+                Programs.require(shell, shell));
+    try (var host = new SshServer(asLoginShell).trustIn(folder)) {
+      sluice.setUp("ssh_update_connection", host.connection("web"));
+      cancelAJob();
+    }
+  }
+
+  private void cancelAJob() {
     JsonNode job = call("ssh_start_job", "command", "sleep 300 & echo $!; wait").path("job");
     Supplier<String> output =
         () -> sluice.asAgent("ssh_get_job", "job", job).path("output").asText();

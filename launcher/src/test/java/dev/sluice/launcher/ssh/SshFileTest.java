@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -230,7 +231,8 @@ class SshFileTest extends SshFixture {
         .contains("uncover");
     assertThat(call("ssh_patch_file", "path", file, "search", "password: hu", "replace", ""))
         .isEqualTo(call("ssh_patch_file", "path", file, "search", "password: zz", "replace", ""))
-        .asString().contains("No match");
+        .asString()
+        .contains("No match");
     assertThat(
             code(
                 call(
@@ -263,6 +265,24 @@ class SshFileTest extends SshFixture {
     assertThat(code(sluice.gateway.call(sluice.agent, patch.confirmedBy(asked.text())).json()))
         .isIn("CONFLICT", "CONFIRMATION_REQUIRED");
     assertThat(Files.readString(file)).endsWith("b");
+  }
+
+  @Test
+  void aRewriteTooLargeToShowSaysSo() throws IOException {
+    Path file =
+        file("long", IntStream.range(0, 20_000).mapToObj(i -> "n" + i + "\n").collect(joining()));
+    for (String replacement : List.of("m", "m\n")) {
+      ObjectNode preview =
+          sluice.asOperator(
+              "tool_preview",
+              "tool",
+              "ssh_patch_file",
+              "arguments",
+              Cases.args(onWeb("path", file, "search", "n", "replace", replacement, "all", true)));
+      assertThat(preview.at("/preview/diff").asText())
+          .contains("\n-n7\n", "\n+m")
+          .endsWith("may hold more changes.)\n");
+    }
   }
 
   @Test

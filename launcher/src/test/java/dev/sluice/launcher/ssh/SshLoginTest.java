@@ -147,6 +147,8 @@ class SshLoginTest extends SshFixture {
           .contains("authentication failed with password");
       assertThat(code(login("password", "right-Pass-é"))).isEqualTo("done");
       assertThat(sluice.filesHolding("right-Pass")).isEmpty();
+      sluice.setUp("ssh_trust_host", "connection", "web", "forget", true);
+      assertThat(code(call("ssh_test_connection"))).isEqualTo("HOST_KEY_UNTRUSTED");
       assertThat(
               sluice
                   .asAgent("ssh_update_connection", "name", "web", "username", "other")

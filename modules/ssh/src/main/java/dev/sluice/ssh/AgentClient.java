@@ -1,13 +1,13 @@
 package dev.sluice.ssh;
 
-import java.util.Map;
-import java.security.PublicKey;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.security.PublicKey;
+import java.util.Map;
 import org.apache.sshd.agent.common.AbstractAgentProxy;
 import org.apache.sshd.common.config.keys.OpenSshCertificate;
 import org.apache.sshd.common.session.SessionContext;
@@ -32,11 +32,17 @@ final class AgentClient extends AbstractAgentProxy {
   }
 
   /** SSHD expects a certificate's signature under the certificate's algorithm, not the key's. */
- @Override public Map.Entry<String, byte[]> sign(SessionContext session, PublicKey key, String algorithm, byte[] data) throws IOException {
- Map.Entry<String, byte[]> signature = super.sign(session, key, algorithm, data);
- return key instanceof OpenSshCertificate ? Map.entry(algorithm, signature.getValue()) : signature; }
+  @Override
+  public Map.Entry<String, byte[]> sign(
+      SessionContext session, PublicKey key, String algorithm, byte[] data) throws IOException {
+    Map.Entry<String, byte[]> signature = super.sign(session, key, algorithm, data);
+    return key instanceof OpenSshCertificate
+        ? Map.entry(algorithm, signature.getValue())
+        : signature;
+  }
 
- @Override public boolean isOpen() {
+  @Override
+  public boolean isOpen() {
     return socket.isOpen();
   }
 

@@ -64,8 +64,7 @@ final class Client extends SshClient {
             .sorted(comparing(kex -> kex.getName().startsWith("sntrup")))
             .toList());
     // The JDK's fast AES needs the C2 compiler; without it ChaCha20 is three times as quick.
- client.setCipherFactories(
-        preferring(client.getCipherFactories(), "chacha20"));
+    client.setCipherFactories(preferring(client.getCipherFactories(), "chacha20"));
     client.setSignatureFactories(preferring(client.getSignatureFactories(), "ssh-ed25519"));
     client.addSessionListener(new HostKeyOrder());
     client.setSessionFactory(new Listening(client));
@@ -73,6 +72,8 @@ final class Client extends SshClient {
     CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, Duration.ofSeconds(10));
     CoreModuleProperties.HEARTBEAT_NO_REPLY_MAX.set(client, 3);
     CoreModuleProperties.IDLE_TIMEOUT.set(client, Duration.ZERO);
+    // A reader that is slow must not lose the rest of its input; calls have limits of their own.
+    CoreModuleProperties.WAIT_FOR_SPACE_TIMEOUT.set(client, Duration.ofDays(1));
     CoreModuleProperties.PASSWORD_PROMPTS.set(client, 1);
     CoreModuleProperties.ABORT_ON_INVALID_CERTIFICATE.set(client, false);
     CoreModuleProperties.NIO_WORKERS.set(client, 2);

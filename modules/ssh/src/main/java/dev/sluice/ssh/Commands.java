@@ -13,8 +13,6 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apache.sshd.common.SshConstants;
-import org.apache.sshd.common.util.buffer.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs shell scripts on hosts, and stops those whose call has ended. */
@@ -33,7 +31,8 @@ public final class Commands {
       } 2>/dev/null
       """;
 
-  private static final Duration STOP_WAIT = Duration.ofMillis(1500);
+  private static final Duration ANSWER_WAIT = Duration.ofMillis(700);
+  private static final Duration STOP_WAIT = Duration.ofSeconds(4);
   private static final Duration PID_WAIT = Duration.ofSeconds(10);
 
   /**
@@ -150,30 +149,38 @@ public final class Commands {
     }
   }
 
-  /** Stops the command, waits a moment to see it done, and gives the failure to report. */
+  /**
+   * Stops the command, waits to see it done if the host answers, and gives the failure to report.
+   */
   private RuntimeException stopped(
       Route route, CommandChannel channel, long knownPid, Script script, RuntimeException why) {
+    long since = System.nanoTime();
     links.doubt(route);
+    CompletableFuture<Boolean> stopping =
+        links.tidy(
+            limit -> stop(route, channel, knownPid != 0 ? knownPid : latePid(channel), limit));
     boolean stopped =
-        links
-            .tidy(
-                limit -> {
-                  long pid = knownPid != 0 ? knownPid : latePid(channel);
-                  try {
-                    if (pid > 1) {
-                      kill(route, pid, limit);
-                    } else {
-                      signal(channel);
-                    }
-                  } finally {
-                    channel.close(false);
-                  }
-                })
-            .completeOnTimeout(false, STOP_WAIT.toMillis(), TimeUnit.MILLISECONDS)
-            .join();
+        within(ANSWER_WAIT, stopping)
+            || (Client.heardSince(channel.getClientSession(), since)
+                && within(STOP_WAIT, stopping));
     return stopped || !script.writes()
         ? why
         : unknown(why.getMessage() + " The host did not confirm that the command was stopped");
+  }
+
+  private static boolean within(Duration limit, CompletableFuture<Boolean> work) {
+    return work.copy().completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS).join();
+  }
+
+  private void stop(Route route, CommandChannel channel, long pid, Cancellation limit) {
+    try {
+      if (pid <= 1) {
+        throw new IllegalStateException("No shell announced itself");
+      }
+      kill(route, pid, limit);
+    } finally {
+      channel.close(false);
+    }
   }
 
   /** The id of a shell that had not yet announced itself when its call ended. */
@@ -223,21 +230,6 @@ public final class Commands {
     if (channel.getExitStatus() == null) {
       throw new IOException("The link was lost");
     }
-  }
-
-  /** All that is left where the host runs no shell of ours. Nothing confirms it. */
-  private static void signal(CommandChannel channel) {
-    try {
-      Buffer request = channel.getSession().createBuffer(SshConstants.SSH_MSG_CHANNEL_REQUEST);
-      request.putUInt(channel.getRecipient());
-      request.putString("signal");
-      request.putBoolean(false);
-      request.putString("KILL");
-      channel.writePacket(request);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    throw new IllegalStateException("Unconfirmed");
   }
 
   private static SluiceException unknown(String what) {

@@ -1,5 +1,7 @@
 package dev.sluice.ssh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.ErrorCode;
@@ -33,6 +35,7 @@ public final class Jobs {
       """
       job="$jobs/$id"
       (umask 077; mkdir -p "$job" && : >"$job/output" && cat >"$job/stdin") || exit
+      [ $(wc -c <"$job/stdin") -eq "$bytes" ] || { echo "Its input was cut short." >&2; exit 1; }
       echo $$ >"$job/session"
       sh -c "$supervisor" sluice-job "$job" "$script" </dev/null >/dev/null 2>&1 &
       echo $! >"$job/pid"
@@ -92,6 +95,9 @@ public final class Jobs {
             + assign("id", id)
             + assign("supervisor", SUPERVISOR)
             + assign("script", command.script())
+            + assign(
+                "bytes",
+                String.valueOf(requireNonNullElse(command.stdin(), "").getBytes(UTF_8).length))
             + START;
     commands.output(route, new Commands.Script(script, command.stdin(), true), cancellation);
   }

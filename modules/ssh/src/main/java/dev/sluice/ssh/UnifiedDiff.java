@@ -1,5 +1,7 @@
 package dev.sluice.ssh;
 
+import static java.util.stream.Collectors.joining;
+
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.DiffAlgorithmListener;
@@ -15,26 +17,39 @@ import java.util.stream.IntStream;
 public final class UnifiedDiff {
   private static final int CONTEXT = 3;
   private static final int MAX_EDITS = 1_000;
+  private static final int MAX_LINES = 5_000;
   private static final int MAX_CHARS = 200_000;
 
   private UnifiedDiff() {}
 
   public static String of(String path, String before, String after) {
     List<String> old = lines(before);
-    List<String> diff =
-        UnifiedDiffUtils.generateUnifiedDiff(path, path, old, patch(old, lines(after)), CONTEXT);
-    var text = new StringBuilder();
-    for (String line : diff) {
-      text.append(line);
-      if (text.length() > MAX_CHARS) {
-        return text.substring(0, MAX_CHARS)
-            + "\n(The diff goes on; it has "
-            + diff.size()
-            + " lines.)\n";
-      }
-      text.append('\n');
+    List<String> changed = lines(after);
+    try {
+      return text(path, old, DiffUtils.diff(old, changed, new EditLimit()), true);
+    } catch (CancellationException tooDifferent) {
+      int end = common(old, changed) + MAX_LINES;
+      List<String> oldStart = old.subList(0, Math.min(end, old.size()));
+      List<String> changedStart = changed.subList(0, Math.min(end, changed.size()));
+      return text(
+          path,
+          oldStart,
+          old.size() == changed.size()
+              ? lineByLine(oldStart, changedStart)
+              : asOneChange(oldStart, changedStart),
+          end >= Math.max(old.size(), changed.size()));
     }
-    return text.toString();
+  }
+
+  private static String text(String path, List<String> old, Patch<String> patch, boolean whole) {
+    String text =
+        UnifiedDiffUtils.generateUnifiedDiff(path, path, old, patch, CONTEXT).stream()
+            .map(line -> line + "\n")
+            .collect(joining());
+    return whole && text.length() <= MAX_CHARS
+        ? text
+        : text.substring(0, Math.min(text.length(), MAX_CHARS)).stripTrailing()
+            + "\n(The rest is too long to show, and may hold more changes.)\n";
   }
 
   private static List<String> lines(String text) {
@@ -44,14 +59,6 @@ public final class UnifiedDiff {
       lines.add(last + "\n\\ No newline at end of file");
     }
     return lines;
-  }
-
-  private static Patch<String> patch(List<String> old, List<String> changed) {
-    try {
-      return DiffUtils.diff(old, changed, new EditLimit());
-    } catch (CancellationException tooDifferent) {
-      return old.size() == changed.size() ? lineByLine(old, changed) : asOneChange(old, changed);
-    }
   }
 
   private static Patch<String> lineByLine(List<String> old, List<String> changed) {

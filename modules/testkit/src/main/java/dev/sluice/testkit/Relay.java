@@ -1,18 +1,20 @@
 package dev.sluice.testkit;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
-import java.net.ServerSocket;
-import java.util.Set;
-import java.net.Socket;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+
 /**
  * A loopback proxy in front of a test's server, which counts round trips and can lose or stall its
  * connections at a chosen moment.
@@ -26,35 +28,57 @@ public final class Relay implements AutoCloseable {
   private volatile @Nullable String fatalRequest;
 
   public Relay(int serverPort) throws IOException {
-    Thread.ofVirtual().start(() -> {
-      try {
-        while (true) { new Link(listener.accept(), new Socket(InetAddress.getLoopbackAddress(), serverPort)).start(); }
-      } catch (IOException closed) {
-        // The test is over.
-      }
-    });
+    Thread.ofVirtual()
+        .start(
+            () -> {
+              try {
+                while (true) {
+                  new Link(
+                          listener.accept(),
+                          new Socket(InetAddress.getLoopbackAddress(), serverPort))
+                      .start();
+                }
+              } catch (IOException closed) {
+                // The test is over.
+              }
+            });
   }
 
-  public int port() { return listener.getLocalPort(); }
+  public int port() {
+    return listener.getLocalPort();
+  }
 
   /** How many connections there have been. */
-  public int accepted() { return accepted.get(); }
+  public int accepted() {
+    return accepted.get();
+  }
 
   /** How often a client has sent something after hearing from the server. */
-  public int roundTrips() { return roundTrips.get(); }
+  public int roundTrips() {
+    return roundTrips.get();
+  }
 
   /** Passes on the next request that holds this text, and hangs up before its answer. */
-  public void hangUpAfter(String request) { fatalRequest = request; }
+  public void hangUpAfter(String request) {
+    fatalRequest = request;
+  }
 
   /** Passes on this many more pieces from clients, and hangs up without waiting for an answer. */
-  public void cutAfter(long pieces) { requestsUntilCut.set(pieces); }
+  public void cutAfter(long pieces) {
+    requestsUntilCut.set(pieces);
+  }
 
-  public void cut() { links.forEach(Link::close); }
+  public void cut() {
+    links.forEach(Link::close);
+  }
 
   /** The present connections stay open and carry nothing more. New ones work. */
-  public void stall() { links.forEach(link -> link.stalled = true); }
+  public void stall() {
+    links.forEach(link -> link.stalled = true);
+  }
 
-  @Override public void close() throws IOException {
+  @Override
+  public void close() throws IOException {
     listener.close();
     cut();
   }
@@ -66,7 +90,10 @@ public final class Relay implements AutoCloseable {
     private volatile boolean doomed;
     private volatile boolean stalled;
 
-    Link(Socket client, Socket server) { this.client = client; this.server = server; }
+    Link(Socket client, Socket server) {
+      this.client = client;
+      this.server = server;
+    }
 
     void start() {
       accepted.incrementAndGet();
@@ -76,7 +103,8 @@ public final class Relay implements AutoCloseable {
     }
 
     void close() {
-      try (client; server) {
+      try (client;
+          server) {
         links.remove(this);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -84,7 +112,9 @@ public final class Relay implements AutoCloseable {
     }
 
     private boolean passRequest(byte[] request) throws IOException {
-      if (answered.getAndSet(false)) { roundTrips.incrementAndGet(); }
+      if (answered.getAndSet(false)) {
+        roundTrips.incrementAndGet();
+      }
       String fatal = fatalRequest;
       boolean last = requestsUntilCut.decrementAndGet() == 0;
       if (last || (fatal != null && new String(request, US_ASCII).contains(fatal))) {
@@ -97,7 +127,9 @@ public final class Relay implements AutoCloseable {
 
     private boolean passAnswer(byte[] answer) throws IOException {
       answered.set(true);
-      if (doomed) { return false; }
+      if (doomed) {
+        return false;
+      }
       client.getOutputStream().write(answer);
       return true;
     }
@@ -107,7 +139,9 @@ public final class Relay implements AutoCloseable {
         to.setTcpNoDelay(true);
         byte[] buffer = new byte[1 << 16];
         int read = from.getInputStream().read(buffer);
-        while (read > 0 && (stalled || passage.pass(Arrays.copyOf(buffer, read)))) { read = from.getInputStream().read(buffer); }
+        while (read > 0 && (stalled || passage.pass(Arrays.copyOf(buffer, read)))) {
+          read = from.getInputStream().read(buffer);
+        }
       } catch (IOException closed) {
         // One side has hung up.
       }
@@ -116,5 +150,7 @@ public final class Relay implements AutoCloseable {
   }
 
   /** Passes bytes on, and says whether the connection goes on. */
-  private interface Passage { boolean pass(byte[] bytes) throws IOException; }
+  private interface Passage {
+    boolean pass(byte[] bytes) throws IOException;
+  }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.policy.command;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
@@ -16,6 +15,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a remote command its effect: that of the gravest thing in it. What it cannot follow is
@@ -166,7 +166,10 @@ public final class CommandClassifier {
         int nearness = misfit.fitted * 2 + (misfit.sameSubcommand ? 1 : 0);
         if (nearness > nearest) {
           nearest = nearness;
-          refusal = Classification.risky("it " + misfit.getMessage()).withHint(permitted(program, rules, misfit.sameSubcommand ? rule : null) + OTHER_WAYS);
+          refusal =
+              Classification.risky("it " + misfit.getMessage())
+                  .withHint(
+                      permitted(program, rules, misfit.sameSubcommand ? rule : null) + OTHER_WAYS);
         }
       }
     }
@@ -263,9 +266,18 @@ public final class CommandClassifier {
 
   /** The flags of the rule that came nearest, or else the program's subcommands. */
   private static String permitted(String program, List<Rule> rules, @Nullable Rule nearest) {
-    String choices = nearest != null && nearest.role() == Rule.Role.READ && !nearest.flags().isEmpty() ? String.join(" ", nearest.flags().keySet())
-       : rules.stream().filter(rule -> rule.role() == Rule.Role.READ && !rule.subcommands().isEmpty())
-           .map(rule -> rule.subcommands().stream().map(words -> String.join("|", words)).collect(joining(" "))).distinct().collect(joining(", "));
+    String choices =
+        nearest != null && nearest.role() == Rule.Role.READ && !nearest.flags().isEmpty()
+            ? String.join(" ", nearest.flags().keySet())
+            : rules.stream()
+                .filter(rule -> rule.role() == Rule.Role.READ && !rule.subcommands().isEmpty())
+                .map(
+                    rule ->
+                        rule.subcommands().stream()
+                            .map(words -> String.join("|", words))
+                            .collect(joining(" ")))
+                .distinct()
+                .collect(joining(", "));
     return choices.isEmpty() ? "" : "As a read, " + program + " takes: " + choices + ". ";
   }
 

@@ -1,6 +1,5 @@
 package dev.sluice.policy.command;
 
-import java.util.regex.Pattern;
 import dev.sluice.core.Classification;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.text.Wildcards;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -61,7 +61,7 @@ public final class RemotePaths {
 
   private static final Pattern SIMPLE_BRACKET = Pattern.compile("\\[[\\w.-]++]");
 
- private final List<List<String>> homes = new ArrayList<>();
+  private final List<List<String>> homes = new ArrayList<>();
 
   /** {@code sluiceHomes} are the paths under which a host may have Sluice's own home. */
   public RemotePaths(List<String> sluiceHomes) {
@@ -220,8 +220,10 @@ public final class RemotePaths {
   /** In lower case, as some file systems see it, and with brackets widened to wildcards. */
   private static String pattern(String segment) {
     String plain = SIMPLE_BRACKET.matcher(segment).replaceAll("?");
- if (plain.indexOf(']') < 0) { return plain.toLowerCase(Locale.ROOT); }
- int open = segment.indexOf('[');
+    if (plain.indexOf(']') < 0) {
+      return plain.toLowerCase(Locale.ROOT);
+    }
+    int open = segment.indexOf('[');
     int close = segment.lastIndexOf(']');
     return (open < 0 || close < open
             ? segment

@@ -24,7 +24,7 @@ final class ShellParser implements WordReader.Expansions {
 
   private static final Set<String> GROUP_ENDS = Set.of("fi", "done", "}");
 
- private final List<List<Word>> commands = new ArrayList<>();
+  private final List<List<Word>> commands = new ArrayList<>();
   private final List<Word> readFiles = new ArrayList<>();
   private final List<Word> writtenFiles = new ArrayList<>();
   private final Set<String> variables = new LinkedHashSet<>();
@@ -128,7 +128,9 @@ final class ShellParser implements WordReader.Expansions {
       if (!words.isEmpty() || redirected || word.quoted() || !KEYWORDS.contains(word.text())) {
         require(!wordsEnded, word.shown() + " where a command has ended");
         words.add(word);
-      } else { wordsEnded = GROUP_ENDS.contains(word.text()); }
+      } else {
+        wordsEnded = GROUP_ENDS.contains(word.text());
+      }
     }
 
     private void separator(char c) {
@@ -144,8 +146,8 @@ final class ShellParser implements WordReader.Expansions {
     }
 
     private void endCommand() {
- // zsh would run cat or a pager.
- require(!redirected || wordsEnded || !words.isEmpty(), "a redirection with no command");
+      // zsh would run cat or a pager.
+      require(!redirected || wordsEnded || !words.isEmpty(), "a redirection with no command");
       if (!words.isEmpty() && words.getFirst().is("for")) {
         require(
             words.size() > 2

@@ -5,6 +5,8 @@ import dev.sluice.core.Effect;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
+import dev.sluice.core.ssh.HostKey;
 import dev.sluice.core.ssh.SshConnection;
 import dev.sluice.core.ssh.SshOperation;
 import dev.sluice.core.tool.Arg;
@@ -25,10 +27,18 @@ record SshTrustHost(
             value = "The connection. A jump host that is not trusted yet comes first.",
             names = SshConnection.class)
         String connection,
-    @Arg("As ssh-keygen -lf prints it on the host.") @Nullable String fingerprint)
+    @Arg("As ssh-keygen -lf prints it on the host.") @Nullable String fingerprint,
+    @Arg("Withdraw the trust in the connection's own host. It leaves known_hosts alone.")
+        boolean forget)
     implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
+    if (forget) {
+      Saved<HostKey> key =
+          scope.get(
+              HostKey.class, scope.get(SshConnection.class, connection).value().host().knownAs());
+      return Plan.change(key.value().describe().put("trusted", false), scope.remove(key));
+    }
     String wanted =
         fingerprint == null
             ? null
