@@ -17,10 +17,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.sshd.client.channel.ClientChannel;
 
 /** Keeps one link for each route, and makes a new one when it is gone. */
 final class Links implements AutoCloseable {
   private static final Duration LOGIN_LIMIT = Duration.ofSeconds(30);
+  private static final Duration SLOW_OPENING = Duration.ofSeconds(1);
   private static final Duration IDLE_LIMIT = Duration.ofMinutes(30);
   private static final Duration TIDYING_LIMIT = Duration.ofSeconds(15);
   private static final Duration CLOSING_LIMIT = Duration.ofSeconds(2);
@@ -100,15 +102,23 @@ final class Links implements AutoCloseable {
       use(route, cancellation, link -> Tunnel.channel(link, host, port, cancellation)).close(false);
     }
     return tunnels
-        .computeIfAbsent(
-            destination,
-            _ ->
-                new Tunnel(
-                    () -> {
-                      Cancellation limit = Waits.limitedTo(LOGIN_LIMIT);
-                      return use(route, limit, link -> Tunnel.channel(link, host, port, limit));
-                    }))
+        .computeIfAbsent(destination, _ -> new Tunnel(() -> channelTo(destination)))
         .address();
+  }
+
+  /**
+   * No call watches a tunnel's client, so a channel that is slow to open is the sign of a stall.
+   */
+  private ClientChannel channelTo(Destination far) {
+    Cancellation limit = Waits.limitedTo(LOGIN_LIMIT);
+    return use(
+        far.route(),
+        limit,
+        link -> {
+          try (var _ = Waits.limitedTo(SLOW_OPENING).onCancel(() -> doubt(far.route()))) {
+            return Tunnel.channel(link, far.host(), far.port(), limit);
+          }
+        });
   }
 
   List<HostKey> keysOf(Route route, String fingerprint, Cancellation cancellation) {
