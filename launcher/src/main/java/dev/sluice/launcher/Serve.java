@@ -18,7 +18,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jline.utils.Signals;
@@ -29,6 +31,9 @@ final class Serve {
       "serve [--port N] [--bind ADDRESS] [--tls-cert FILE --tls-key FILE | --behind-proxy] [--allow-host NAME]... [--allow-origin ORIGIN]... [--enable-query] [--max-body BYTES] [--max-calls N] [--drain SECONDS]";
   private static final int DEFAULT_PORT = 8044;
   private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  /** For calls that were cancelled after the drain to say so. */
+  private static final Duration LAST_WORDS = Duration.ofSeconds(4);
 
   private Serve() {}
 
@@ -42,6 +47,11 @@ final class Serve {
       app.screen().print(List.of("Listening on " + server.start()));
       app.gateway().hostFeeds();
       stop.acquireUninterruptibly();
+      // Closing waits for running flows. Exiting leaves them interrupted, for any process to
+      // resume.
+      CompletableFuture.delayedExecutor(
+              settings.drain().plus(LAST_WORDS).toMillis(), TimeUnit.MILLISECONDS)
+          .execute(() -> System.exit(Exit.DONE.status()));
     }
     return Exit.DONE;
   }
