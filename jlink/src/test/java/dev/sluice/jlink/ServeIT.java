@@ -2,12 +2,12 @@ package dev.sluice.jlink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.core.text.Pem;
 import dev.sluice.testkit.Cases;
+import dev.sluice.testkit.Certificates;
 import dev.sluice.testkit.PostgresServer;
-import dev.sluice.testkit.Programs;
 import dev.sluice.testkit.TestDatabase;
 import dev.sluice.testkit.WireClient;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -15,7 +15,6 @@ import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Instant;
@@ -216,34 +215,24 @@ class ServeIT {
   void sigtermLetsACallInFlightFinishOverTls() throws Exception {
     Image image = home("home");
     assertThat(image.run("serve", "--bind", "0.0.0.0").err()).contains("needs TLS");
-    Path certificate = folder.resolve("cert.pem");
-    Path key = folder.resolve("key.pem");
-    Programs.run(
-        Programs.require("openssl", "openssl"),
-        "req",
-        "-x509",
-        "-newkey",
-        "rsa:2048",
-        "-nodes",
-        "-subj",
-        "/CN=test",
-        "-addext",
-        "subjectAltName=IP:127.0.0.1",
-        "-keyout",
-        key,
-        "-out",
-        certificate);
+    Certificates.create(folder);
+    String certificate = folder.resolve("server.pem").toString();
+    String key = folder.resolve("server.key").toString();
+    assertThat(
+            image
+                .run(
+                    "serve",
+                    "--tls-cert",
+                    certificate,
+                    "--tls-key",
+                    folder.resolve("client.key").toString())
+                .err())
+        .contains("is not the key");
     String token = token(image);
     var client =
         new WireClient(
-            trusting(certificate),
-            serve(
-                image,
-                "--enable-query",
-                "--tls-cert",
-                certificate.toString(),
-                "--tls-key",
-                key.toString()),
+            trusting(folder.resolve("ca.pem")),
+            serve(image, "--enable-query", "--tls-cert", certificate, "--tls-key", key),
             token);
     try (Connection holder = shop.connect();
         Statement lock = holder.createStatement()) {
@@ -276,10 +265,7 @@ class ServeIT {
   private static HttpClient trusting(Path certificate) throws Exception {
     KeyStore trusted = KeyStore.getInstance("PKCS12");
     trusted.load(null, null);
-    trusted.setCertificateEntry(
-        "server",
-        CertificateFactory.getInstance("X.509")
-            .generateCertificate(new ByteArrayInputStream(Files.readAllBytes(certificate))));
+    trusted.setCertificateEntry("ca", Pem.certificates(certificate).getFirst());
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(trusted);
     SSLContext context = SSLContext.getInstance("TLS");

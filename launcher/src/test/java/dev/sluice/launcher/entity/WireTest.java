@@ -3,7 +3,11 @@ package dev.sluice.launcher.entity;
 import static dev.sluice.launcher.Harness.code;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Consent;
+import dev.sluice.core.call.Request;
 import dev.sluice.launcher.Harness;
+import dev.sluice.testkit.Cases;
 import dev.sluice.testkit.TestDatabase;
 import dev.sluice.testkit.WireClient;
 import java.io.IOException;
@@ -12,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -178,6 +183,20 @@ class WireTest {
     database.run("alter table big rename to renamed; drop function bump");
     assertThat(all.action("call_method", "name", "bump", "args", List.of(1)).verdict())
         .isEqualTo("422 QUERY_ERROR");
+  }
+
+  @Test
+  void aSupervisedChangeWorksOnceAfterItsApproval() {
+    sluice.policy("supervised");
+    Supplier<String> bump =
+        () -> all.action("call_method", "name", "bump", "args", List.of(1)).verdict();
+    assertThat(bump.get()).isEqualTo("403 CAP_DENIED");
+    String id = sluice.asOperator("approval_list").findValuesAsText("approval").getFirst();
+    sluice.gateway.call(
+        Caller.operator("shell", true, sluice.agent.workspaces().getFirst()),
+        Request.of("approval_approve", Cases.args("approval", id)).with(new Consent.Approving(id)));
+    assertThat(List.of(bump.get(), bump.get())).containsExactly("200", "403 CAP_DENIED");
+    assertThat(database.value("select n from big where id = 1")).isEqualTo("2");
   }
 
   @Test

@@ -6,7 +6,7 @@ import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.api.AllowedOrigin;
 import dev.sluice.core.saved.Secret;
-import dev.sluice.core.text.TextFiles;
+import dev.sluice.core.text.Pem;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
@@ -18,8 +18,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.NoSuchAlgorithmException;
 import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -80,7 +78,7 @@ record Tls(AllowedOrigin settings, List<Long> modified) {
 
   private static TrustManager[] trust(Path file) throws GeneralSecurityException, IOException {
     KeyStore store = emptyStore();
-    for (Certificate certificate : certificates(file)) {
+    for (Certificate certificate : Pem.certificates(file)) {
       store.setCertificateEntry("ca" + store.size(), certificate);
     }
     var factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
@@ -95,26 +93,13 @@ record Tls(AllowedOrigin settings, List<Long> modified) {
       store.load(new ByteArrayInputStream(Files.readAllBytes(file)), password);
     } else {
       Path keyFile = Path.of(requireNonNullElse(settings.clientKey(), file.toString()));
-      Certificate[] chain = certificates(file).toArray(Certificate[]::new);
+      Certificate[] chain = Pem.certificates(file).toArray(Certificate[]::new);
       store.setKeyEntry(
           "client", Pem.privateKey(keyFile, chain[0].getPublicKey(), password), password, chain);
     }
     var factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     factory.init(store, password);
     return factory.getKeyManagers();
-  }
-
-  private static List<Certificate> certificates(Path file) throws GeneralSecurityException {
-    var certificates = new ArrayList<Certificate>();
-    for (byte[] encoded : Pem.blocks(TextFiles.read(file), "CERTIFICATE")) {
-      certificates.add(
-          CertificateFactory.getInstance("X.509")
-              .generateCertificate(new ByteArrayInputStream(encoded)));
-    }
-    if (certificates.isEmpty()) {
-      throw SluiceException.badParams(file + " holds no PEM certificate.");
-    }
-    return certificates;
   }
 
   private static KeyStore emptyStore() throws GeneralSecurityException, IOException {

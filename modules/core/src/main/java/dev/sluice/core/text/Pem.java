@@ -1,7 +1,7 @@
-package dev.sluice.http;
+package dev.sluice.core.text;
 
 import dev.sluice.core.SluiceException;
-import dev.sluice.core.text.TextFiles;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -9,7 +9,10 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -20,14 +23,27 @@ import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 
 /** Reads PEM files. The JDK's own reader is still a preview. */
-final class Pem {
+public final class Pem {
   /** What precedes a PKCS #1 key inside PKCS #8: version 0 and the algorithm rsaEncryption. */
   private static final byte[] RSA_HEADER =
       HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
 
   private Pem() {}
 
-  static List<byte[]> blocks(String text, String label) {
+  public static List<Certificate> certificates(Path file) throws GeneralSecurityException {
+    var certificates = new ArrayList<Certificate>();
+    for (byte[] encoded : blocks(TextFiles.read(file), "CERTIFICATE")) {
+      certificates.add(
+          CertificateFactory.getInstance("X.509")
+              .generateCertificate(new ByteArrayInputStream(encoded)));
+    }
+    if (certificates.isEmpty()) {
+      throw SluiceException.badParams(file + " holds no PEM certificate.");
+    }
+    return certificates;
+  }
+
+  private static List<byte[]> blocks(String text, String label) {
     return Pattern.compile("-----BEGIN " + label + "-----([A-Za-z0-9+/=\\s]*+)-----END")
         .matcher(text)
         .results()
@@ -36,7 +52,7 @@ final class Pem {
   }
 
   /** The private half of {@code publicKey}. */
-  static PrivateKey privateKey(Path file, PublicKey publicKey, char[] password)
+  public static PrivateKey privateKey(Path file, PublicKey publicKey, char[] password)
       throws GeneralSecurityException, IOException {
     String text = TextFiles.read(file);
     KeyFactory factory = KeyFactory.getInstance(publicKey.getAlgorithm());
