@@ -14,7 +14,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
-import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.jfree.chart.axis.DateAxis;
 import org.jfree.chart.axis.DateTickUnit;
 import org.jfree.chart.axis.DateTickUnitType;
@@ -34,11 +34,7 @@ record Axes(Plot plot, Style style) {
   ValueAxis x() {
     DoubleSummaryStatistics range =
         plot.series().stream()
-            .flatMapToDouble(
-                series ->
-                    Arrays.stream(series.x())
-                        .flatMap(
-                            x -> DoubleStream.of(x - series.step() / 2, x + series.step() / 2)))
+            .flatMapToDouble(series -> Arrays.stream(series.x()))
             .summaryStatistics();
     String name = Style.label(plot.xLabel(), LONGEST_NAME);
     ValueAxis axis =
@@ -137,15 +133,23 @@ record Axes(Plot plot, Style style) {
   }
 
   /** Ticks show as little as tells them apart; the axis's name holds the rest of the date. */
-  private static ValueAxis times(String name, DoubleSummaryStatistics range) {
+  private ValueAxis times(String name, DoubleSummaryStatistics range) {
     LocalDate first = LocalDate.ofEpochDay((long) Math.floor(range.getMin() / DAY));
     LocalDate last = LocalDate.ofEpochDay((long) Math.floor(range.getMax() / DAY));
     String day = range.getMax() - range.getMin() < DAY ? "" : "MMM d ";
     var units = new TickUnits();
-    add(units, DateTickUnitType.MILLISECOND, "HH:mm:ss.SSS", 1, 10, 100, 500);
-    add(units, DateTickUnitType.SECOND, "HH:mm:ss", 1, 5, 10, 30);
-    add(units, DateTickUnitType.MINUTE, day + "HH:mm", 1, 2, 5, 10, 15, 30);
-    add(units, DateTickUnitType.HOUR, day + "HH:mm", 1, 2, 3, 6, 12);
+    if (plot.series().stream()
+        .flatMapToDouble(
+            series ->
+                IntStream.range(0, series.x().length)
+                    .filter(i -> !Double.isNaN(series.y()[i]))
+                    .mapToDouble(i -> series.x()[i]))
+        .anyMatch(x -> x % DAY != 0)) {
+      add(units, DateTickUnitType.MILLISECOND, "HH:mm:ss.SSS", 1, 10, 100, 500);
+      add(units, DateTickUnitType.SECOND, "HH:mm:ss", 1, 5, 10, 30);
+      add(units, DateTickUnitType.MINUTE, day + "HH:mm", 1, 2, 5, 10, 15, 30);
+      add(units, DateTickUnitType.HOUR, day + "HH:mm", 1, 2, 3, 6, 12);
+    }
     add(units, DateTickUnitType.DAY, "MMM d", 1, 2, 7, 14);
     add(units, DateTickUnitType.MONTH, "MMM yyyy", 1, 3, 6);
     add(units, DateTickUnitType.YEAR, "yyyy", 1, 2, 5, 10, 50, 100, 1000);
@@ -155,7 +159,8 @@ record Axes(Plot plot, Style style) {
             TimeZone.getTimeZone("UTC"),
             Locale.US);
     axis.setStandardTickUnits(units);
-    axis.setAutoRangeMinimumSize(range.getMin() == range.getMax() ? 7_200_000 : 2);
+    axis.setAutoRangeMinimumSize(
+        range.getMin() < range.getMax() ? 2 : range.getMin() % DAY == 0 ? 2 * DAY : DAY / 12);
     return axis;
   }
 

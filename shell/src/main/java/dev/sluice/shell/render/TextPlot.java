@@ -156,8 +156,13 @@ public final class TextPlot {
           (twoAxes ? line + (tick.isEmpty() ? "│" : "├ " + tick(right, row)) : line.toString())
               .stripTrailing());
     }
-    String first = place(across.low());
-    String last = place(across.high());
+    DoubleSummaryStatistics placed =
+        plot.series().stream()
+            .flatMapToDouble(series -> Arrays.stream(series.x()))
+            .summaryStatistics();
+    boolean bins = plot.series().getFirst().mark() == Chart.Mark.HISTOGRAM;
+    String first = place(bins ? across.low() : placed.getMin());
+    String last = place(bins ? across.high() : placed.getMax());
     lines.add(" ".repeat(margin) + " └" + "─".repeat(COLUMNS));
     lines.add(
         " ".repeat(margin + 2)
@@ -170,6 +175,7 @@ public final class TextPlot {
   private void draw(int index, Range across) {
     Plot.Series series = plot.series().get(index);
     Range up = yRange(series.axis());
+    boolean solid = plot.series().stream().allMatch(TextPlot::isBars);
     for (int i = 0; i < series.x().length; i++) {
       if (Double.isNaN(series.y()[i])) {
         continue;
@@ -181,7 +187,8 @@ public final class TextPlot {
         for (int column = across.dot(series.x()[i] - half, 2 * COLUMNS);
             column <= across.dot(series.x()[i] + half, 2 * COLUMNS);
             column++) {
-          connect(index, column, up.dot(0, 4 * ROWS), column, y);
+          // Among lines a bar shows only its top, or it would hide them.
+          connect(index, column, solid ? up.dot(0, 4 * ROWS) : y, column, y);
         }
       } else if (i > 0 && series.mark() != Chart.Mark.SCATTER && !Double.isNaN(series.y()[i - 1])) {
         connect(

@@ -181,16 +181,18 @@ final class ColumnSurvey {
 
   /** With full-width digits and no-break spaces as their plain forms. */
   private static String normalized(String cell) {
-    return (cell.chars().anyMatch(c -> c >= 0xff00 && c < 0xfff0)
-            ? Normalizer.normalize(cell, Normalizer.Form.NFKC)
-            : cell)
-        .replace('\u00a0', ' ')
-        .strip();
+    for (int i = 0; i < cell.length(); i++) {
+      if (cell.charAt(i) >= 0xff00) {
+        return trimmed(Normalizer.normalize(cell, Normalizer.Form.NFKC));
+      }
+    }
+    return trimmed(cell);
   }
 
   private static String withoutUnit(String text) {
     boolean bare =
-        Character.isDigit(text.charAt(0)) && Character.isDigit(text.charAt(text.length() - 1));
+        Character.isLetterOrDigit(text.charAt(text.startsWith("-") && text.length() > 1 ? 1 : 0))
+            && Character.isLetterOrDigit(text.charAt(text.length() - 1));
     String amount = bare ? text : UNIT.matcher(text).replaceFirst("");
     return amount.isEmpty() ? text : amount;
   }

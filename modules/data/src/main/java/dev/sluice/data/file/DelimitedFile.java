@@ -33,7 +33,8 @@ final class DelimitedFile {
   private final List<ColumnSurvey> columns = new ArrayList<>();
   private int named;
   private long rows;
-  private long totalsLine;
+  private List<String> lastRow = List.of();
+  private long lastLine;
 
   DelimitedFile(Path file, Layout layout, ImportOptions options, Cancellation cancellation) {
     this.file = file;
@@ -48,14 +49,19 @@ final class DelimitedFile {
       throw SluiceException.badParams(
           file + " has nothing on or after line " + layout.headerLine() + ".");
     }
-    if (totalsLine > 0 && rows > 1 && options.lastLine() == null) {
+    if (rows > 1
+        && options.lastLine() == null
+        && lastRow.stream()
+            .filter(field -> !field.isBlank())
+            .limit(1)
+            .anyMatch(TOTALS.asMatchPredicate())) {
       throw SluiceException.badParams(
-              "Line " + totalsLine + " may hold totals, which would be counted twice as a row.")
+              "Line " + lastLine + " may hold totals, which would be counted twice as a row.")
           .hint(
               "Give --last-line "
-                  + (totalsLine - 1)
+                  + (lastLine - 1)
                   + " to leave it out, or --last-line "
-                  + totalsLine
+                  + lastLine
                   + " to keep it.");
     }
     List<String> names = columns.stream().map(ColumnSurvey::name).toList();
@@ -119,16 +125,8 @@ final class DelimitedFile {
               "Quote a value that holds the delimiter, close any open quote, or remove the line. If the file was misread, give --header-line, --last-line or --delimiter.");
     }
     rows++;
-    totalsLine =
-        TOTALS
-                .matcher(
-                    record.getFields().stream()
-                        .filter(field -> !field.isBlank())
-                        .findFirst()
-                        .orElse(""))
-                .matches()
-            ? line
-            : 0;
+    lastRow = record.getFields();
+    lastLine = line;
     for (int i = 0; i < width; i++) {
       columns.get(i).add(record.getField(i), line);
     }

@@ -36,9 +36,26 @@ final class Spellings {
    * number.
    */
   static @Nullable String number(String text, DecimalMark mark) {
-    if (isPlainInteger(text)) {
-      return text;
+    if (text.length() > LONGEST || startsLike(text, "dddd-d")) {
+      return null;
     }
+    int start = text.startsWith("-") ? 1 : 0;
+    int end = digitsEnd(text, start);
+    if ((end > start && text.charAt(start) != '0') || end == start + 1) {
+      if (end == text.length()) {
+        return text;
+      }
+      if (text.charAt(end) == '.'
+          && end + 1 < text.length()
+          && digitsEnd(text, end + 1) == text.length()
+          && (mark == DecimalMark.POINT || text.length() - end != 4)) {
+        return mark == DecimalMark.POINT ? text : null;
+      }
+    }
+    return formatted(text, mark);
+  }
+
+  private static @Nullable String formatted(String text, DecimalMark mark) {
     Matcher owed = ACCOUNTING_MINUS.matcher(text);
     if (owed.matches()) {
       return number("-" + requireNonNullElse(owed.group(1), owed.group(2)), mark);
@@ -46,8 +63,7 @@ final class Spellings {
     Matcher number = (mark == DecimalMark.POINT ? WITH_POINT : WITH_COMMA).matcher(text);
     // Pairs of digits are grouped by commas in India; by any other mark they are an address or a
     // phone number.
-    if (text.length() > LONGEST
-        || !number.matches()
+    if (!number.matches()
         || (number.group("group") != null
             && !number.group("group").equals(",")
             && number.group("whole").matches(".*\\D\\d\\d\\D.*"))) {
@@ -68,6 +84,9 @@ final class Spellings {
 
   /** ISO 8601. The order matters only where the year is last. */
   static @Nullable String date(String text, DateOrder order) {
+    if (startsLike(text, "dddd-dd-ddTdd:dd:dd") && (text.length() == 19 || text.endsWith("Z"))) {
+      return text;
+    }
     Matcher date = DATE.matcher(text);
     if (!date.matches()) {
       return null;
@@ -121,12 +140,27 @@ final class Spellings {
         + requireNonNullElse(date.group("zone"), "");
   }
 
-  private static boolean isPlainInteger(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) < (i == 0 ? '1' : '0') || text.charAt(i) > '9') {
+  /**
+   * Whether the text is as programs write it, with a d in the shape for each digit. It spares most
+   * cells a regular expression.
+   */
+  private static boolean startsLike(String text, String shape) {
+    for (int i = 0; i < shape.length(); i++) {
+      if (i == text.length()
+          || (shape.charAt(i) == 'd'
+              ? digitsEnd(text, i) == i
+              : shape.charAt(i) != text.charAt(i))) {
         return false;
       }
     }
-    return text.length() <= LONGEST;
+    return true;
+  }
+
+  private static int digitsEnd(String text, int from) {
+    int end = from;
+    while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
+      end++;
+    }
+    return end;
   }
 }

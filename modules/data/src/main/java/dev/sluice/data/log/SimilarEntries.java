@@ -31,6 +31,7 @@ public final class SimilarEntries implements Consumer<LogEntry> {
   private static final Pattern RUNS = Pattern.compile("<\\*>(?:[ +-]++<\\*>)++");
 
   private final Map<String, Group> groups = new HashMap<>();
+  private final Map<String, String> shapes = new HashMap<>();
   private final UnaryOperator<String> mask;
 
   private static final class Group {
@@ -51,7 +52,10 @@ public final class SimilarEntries implements Consumer<LogEntry> {
 
   @Override
   public synchronized void accept(LogEntry entry) {
-    String shape = shapeOf(entry.text());
+    if (shapes.size() == MAX_GROUPS) {
+      shapes.clear();
+    }
+    String shape = shapes.computeIfAbsent(withoutNumbers(entry.text()), _ -> shapeOf(entry.text()));
     Group group =
         groups.computeIfAbsent(
             groups.size() < MAX_GROUPS || groups.containsKey(shape) ? shape : OTHERS,
@@ -86,6 +90,23 @@ public final class SimilarEntries implements Consumer<LogEntry> {
       json.put("first", group.first.toString()).put("last", String.valueOf(group.latest.time()));
     }
     return json.put("example", group.latest.text());
+  }
+
+  /**
+   * A quick key for the shapes that have been worked out, since most entries differ only in their
+   * digits.
+   */
+  private static String withoutNumbers(String text) {
+    var key = new StringBuilder();
+    for (int i = 0; i < text.length() && key.length() < 4 * LONGEST_SHAPE; i++) {
+      char c = text.charAt(i);
+      if (c < '0' || c > '9') {
+        key.append(c);
+      } else if (key.isEmpty() || key.charAt(key.length() - 1) != '0') {
+        key.append('0');
+      }
+    }
+    return key.toString();
   }
 
   /** The first line, and the exception that follows it. */
