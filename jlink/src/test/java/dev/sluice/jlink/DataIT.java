@@ -73,7 +73,7 @@ class DataIT {
                         "tool",
                         "api_send_request",
                         "arguments",
-                        args("url", api.url("/refunds"), "select", "$.items"))
+                        args("url", api.url("/refunds")))
                     .path("rowCount")
                     .asInt())
             .isEqualTo(3);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.text.TextFiles;
 import dev.sluice.launcher.Harness;
+import dev.sluice.testkit.MariadbServer;
 import dev.sluice.testkit.PostgresServer;
 import dev.sluice.testkit.WebServer;
 import java.io.IOException;
@@ -48,6 +49,45 @@ class CaptureTest extends LocalCase {
             local(
                 "select decimal_sum(amount), max(amount), count(*) filter (where amount = 9.5) from m"))
         .isEqualTo("[[\"107.90\",\"100.10\",1]]");
+  }
+
+  @Test
+  void postgresAndMariadbAreJoinedInOneSelect() {
+    sluice.setUp(
+        "db_create_connection", "name", "pg", "url", PostgresServer.shared().newDatabase().url());
+    sluice.setUp(
+        "db_create_connection",
+        "name",
+        "my",
+        "url",
+        MariadbServer.shared()
+            .newDatabase()
+            .run("create table stock(id bigint unsigned, price decimal(30,4), seen datetime)")
+            .run(
+                "insert into stock values (7, 1.5, '2026-03-01 10:00:00'), (18446744073709551615, 2, null)")
+            .url());
+    sluice.asAgent("data_capture", capturing("stock", "my", "select * from stock"));
+    sluice.asAgent("data_capture", capturing("sold", "pg", "select 7 as id, 'mug' as name"));
+    assertThat(local("select stock.*, name from stock left join sold using (id) order by stock.id"))
+        .isEqualTo(
+            "[[\"7\",\"1.5000\",\"2026-03-01T10:00:00\",\"mug\"],[\"18446744073709551615\",\"2.0000\",null,null]]");
+  }
+
+  @Test
+  void whatIsHiddenFromAgentsIsNotCapturedEvenByTheOperator() throws IOException {
+    sluice.setUp("db_hide", "connection", "shop", "columns", "orders.email");
+    for (String sql : List.of("select * from orders", "select email as e from orders")) {
+      sluice.asOperator("data_capture", capturing("t", "shop", sql));
+      sluice.asOperator(
+          "feed_add", "name", "f", "tool", "db_query_readonly", "arguments", query("shop", sql));
+    }
+    assertThat(
+            code(
+                sluice.asOperator("data_capture", capturing("u", "shop", "select id from orders"))))
+        .isEqualTo("done");
+    assertThat(sluice.filesHolding("a@example.com")).isEmpty();
+    assertThat(code(sluice.asOperator("db_hide", "connection", "local", "tables", "u")))
+        .isEqualTo("BAD_PARAMS");
   }
 
   @Test

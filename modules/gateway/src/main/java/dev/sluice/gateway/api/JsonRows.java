@@ -12,7 +12,6 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,10 @@ final class JsonRows {
 
   private JsonRows() {}
 
-  /** Returns how many rows the sink took. An object that holds no list of objects is one row. */
+  /**
+   * Returns how many rows the sink took. An object gives its one list of objects or, with none, one
+   * row.
+   */
   static long stream(JsonNode value, RowSink sink) {
     List<JsonNode> items =
         items(value)
@@ -61,19 +63,19 @@ final class JsonRows {
     if (value.isArray()) {
       return value.valueStream();
     }
-    Optional<String> list =
+    List<String> lists =
         value
             .propertyStream()
             .filter(field -> field.getValue().path(0).isObject())
             .map(Map.Entry::getKey)
-            .findFirst();
-    if (value.isObject() && list.isEmpty()) {
-      return Stream.of(value);
+            .toList();
+    if (value.isObject() && lists.size() < 2) {
+      return lists.isEmpty() ? Stream.of(value) : value.path(lists.getFirst()).valueStream();
     }
     throw SluiceException.badParams("The response is not a JSON list.")
         .hint(
             "Name the list with 'select'"
-                + list.map(name -> ", such as $." + name).orElse("")
+                + lists.stream().findFirst().map(name -> ", such as $." + name).orElse("")
                 + ".");
   }
 
