@@ -71,9 +71,9 @@ public final class Backup {
     if (Files.exists(file)) {
       throw SluiceException.conflict(file + " exists, and a backup replaces nothing.");
     }
-    if (!Files.isDirectory(file.toAbsolutePath().getParent())) {
-      throw new SluiceException(
-          ErrorCode.NOT_FOUND, "There is no folder " + file.toAbsolutePath().getParent() + ".");
+    Path folder = file.toAbsolutePath().resolveSibling("");
+    if (!Files.isDirectory(folder)) {
+      throw new SluiceException(ErrorCode.NOT_FOUND, "There is no folder " + folder + ".");
     }
     BackupManifest manifest = BackupManifest.of(home, passphrase);
     log(home, "backup", file);

@@ -44,7 +44,7 @@ record Excerpt(
       json.put("nextOffset", end);
     }
     if (truncated && end < size) {
-      json.put("hint", "Repeat with offset: nextOffset for more.");
+      json.put("hint", "Repeat with offset: nextOffset for more, or with tail for its last lines.");
     }
     if (!utf8) {
       json.put(

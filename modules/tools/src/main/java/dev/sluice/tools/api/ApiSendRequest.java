@@ -45,7 +45,7 @@ record ApiSendRequest(
     @Arg(value = "A local file to send as the body.", operatorOnly = true)
         @Nullable String bodyFile,
     @Arg(value = "As when saving.", sensitive = true) @Nullable ObjectNode auth,
-    @Arg("For this call.") @Nullable ObjectNode variables,
+    @Arg("Its {{names}}.") @Nullable ObjectNode variables,
     @Arg("Variable set.") @Nullable String environment,
     @Arg("JSON path.") @Nullable String select)
     implements ToolInput {

@@ -22,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
-    about = "Change data or schema, in one transaction.",
+    about = "Change data or schema, in one transaction. db_undo takes the undo it returns.",
     example =
         "--connection shop --sql 'update orders set status = ? where id = ?' --params shipped --params 7 --expected-rows 1",
     atLeast = Effect.WRITE,

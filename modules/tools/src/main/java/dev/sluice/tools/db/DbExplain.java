@@ -14,7 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
-    about = "Summarise a statement's plan and its costliest step.",
+    about =
+        "Summarise a statement's plan and its costliest step. db_health finds slow ones and locks.",
     example = "--connection shop --sql 'select * from orders where status = ?' --params paid",
     audience = Audience.LISTED,
     reachesTarget = true)

@@ -12,7 +12,8 @@ import dev.sluice.core.tool.ToolInput;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
-    about = "List a remote folder (directory): each entry's name, type, size, mode and time.",
+    about =
+        "List the files in a remote folder (directory): each one's name, type, size, mode and time.",
     example = "--connection web --path /var/log",
     reachesTarget = true)
 record SshListDir(

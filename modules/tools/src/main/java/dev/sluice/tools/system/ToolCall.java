@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
     audience = Audience.LISTED,
     reachesTarget = true)
 record ToolCall(
-    @Arg("A name from tool_find.") String tool,
+    @Arg("From tool_find or a hint.") String tool,
     @Arg(value = "That tool's arguments.", sensitive = true) @Nullable ObjectNode arguments)
     implements ToolInput {
   @Override
