@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.testkit.MariadbServer;
 import dev.sluice.testkit.PostgresServer;
 import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.SshServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -129,7 +130,7 @@ class ConnectionsTest extends DatabaseTest {
   }
 
   @Test
-  void mariadbTlsChecksTheHostsName() throws IOException {
+  void mariadbTlsChecksTheHostsNameAlsoThroughATunnel() throws IOException {
     Path certificate = certificate(folder);
     var server =
         new MariadbServer("--ssl-cert=" + certificate, "--ssl-key=" + folder.resolve("server.key"));
@@ -137,6 +138,15 @@ class ConnectionsTest extends DatabaseTest {
       String url = server.newDatabase().url();
       sluice.setUp("db_create_connection", "name", "db", "url", url);
       assertThat(rows("show status like 'Ssl_version'")).contains("TLS");
+      checkVerification(url + "?ssl-ca=" + certificate);
+      sluice.setUp("ssh_create_connection", SshServer.shared().connection("bastion"));
+      sluice.setUp(
+          "ssh_trust_host",
+          "connection",
+          "bastion",
+          "fingerprint",
+          SshServer.shared().fingerprint());
+      sluice.setUp("db_update_connection", "name", "db", "via", "bastion");
       checkVerification(url + "?ssl-ca=" + certificate);
     } finally {
       server.stop();

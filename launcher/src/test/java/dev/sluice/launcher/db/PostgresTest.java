@@ -129,6 +129,7 @@ class PostgresTest extends DatabaseTest {
   @Test
   void hugeCellsAreCutWithoutFillingMemory() {
     use(Engine.POSTGRES);
+    done(query("select repeat('ab', 1) from generate_series(1, 500)"));
     ObjectNode page = done(query("select repeat('ab', 25000000) from generate_series(1, 500)"));
     assertThat(page.path("truncated").asBoolean()).isTrue();
     assertThat(page.toString().length()).isLessThan(24_000);

@@ -240,6 +240,11 @@ class ReadingTest extends DatabaseTest {
     assertThat(rows("select @a")).isEqualTo("[[null]]");
     database.run("create view sly as select get_lock('x', 0) as got");
     failed("POLICY_DENIED", query("select * from sly"));
+    sluice.setUp(
+        "db_create_connection", "name", "system", "url", database.url(), "database", "mysql");
+    failed(
+        "POLICY_DENIED",
+        sluice.asAgent("db_query_readonly", "connection", "system", "sql", "select * from user"));
   }
 
   @Test

@@ -161,6 +161,18 @@ class WritingTest extends DatabaseTest {
   }
 
   @Test
+  void aCountThatDiffersFromThePreviewIsRolledBack() {
+    use(Engine.POSTGRES);
+    database.run(
+        """
+   create function spare() returns trigger language plpgsql as $$ begin return case when old.id <> 2 then old end; end $$;
+   create trigger spared before delete on item for each row execute function spare()""");
+    failed("CONFLICT", execute("delete from item where id > 1"));
+    assertThat(database.value("select count(*) from item")).isEqualTo("3");
+    done(execute("delete from item where id > 1", "expectedRows", 1));
+  }
+
+  @Test
   void mariadbSaysWhatItCannotRollBack() {
     use(Engine.MARIADB);
     database.run("create table plain(id int primary key) engine = MyISAM");

@@ -19,9 +19,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 
 /** MySQL and MariaDB, through MariaDB's driver in text mode. */
 final class Mysql implements Dialect {
@@ -32,6 +34,8 @@ final class Mysql implements Dialect {
   /** Reading a few more rows costs less than the new login that stopping the query leads to. */
   private static final int DRAINED_ROWS = 2000;
 
+  private static final Set<String> CREDENTIAL_TABLES =
+      Set.of("user", "servers", "slave_master_info", "password_history");
   private static final int CONNECTION_KILLED = 1927;
 
   private final DbAddress address;
@@ -175,6 +179,13 @@ final class Mysql implements Dialect {
 
   @Override
   public List<Suspect> suspects(Session session, Mentions mentions, boolean hiding) {
+    // In that database, the text need not say which users these are.
+    if (address.database().equalsIgnoreCase("mysql")
+        && !Collections.disjoint(mentions.names(), CREDENTIAL_TABLES)) {
+      throw SluiceException.denied(
+              "In the database mysql, that name may be a table that holds credentials.")
+          .hint("Read information_schema.user_privileges.");
+    }
     // Variables outlive a rollback.
     if (mentions.symbols().contains("@") || mentions.called().contains("last_insert_id")) {
       session.spoil();

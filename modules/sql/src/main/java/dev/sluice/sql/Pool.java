@@ -135,8 +135,14 @@ final class Pool {
                     }
                   } while (!hasEnded(finished, 250));
                 });
-    if (!hasEnded(finished, 2000) && asking.isAlive()) {
+    if (!hasEnded(finished, 2000)) {
       session.wire().cut();
+    }
+    try {
+      // The session is closed next, which must not happen under a request that is still on its way.
+      var _ = asking.join(Duration.ofSeconds(2));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -142,6 +142,7 @@ final class PostgresGuard {
       plainNames.addAll(mentions.names());
       plainCalls.addAll(calls(mentions));
       plainNames.removeAll(notable);
+      plainCalls.removeAll(notable);
     }
   }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session {
   private static final int MAX_NOTICES = 20;
   private static final int MAX_FETCH_ROWS = 8192;
-  private static final int FETCH_WEIGHT = 1 << 20;
+  private static final int FETCH_WEIGHT = 1 << 18;
 
   private final Connection jdbc;
   private final Dialect dialect;

@@ -10,6 +10,7 @@ import dev.sluice.core.db.Sql;
 import dev.sluice.core.db.SqlOperation;
 import dev.sluice.policy.sql.SqlStatement;
 import dev.sluice.sql.Guard;
+import dev.sluice.sql.Handoff;
 import dev.sluice.sql.Reads;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -67,12 +68,15 @@ final class ExportAction extends ReadAction<ObjectNode> {
 
   private ObjectNode write(Path file, Sql sql, Guard guard) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
-      var rows = new ExportWriter(export, out, access.call());
-      return access.read(
-          session -> {
-            Reads.stream(session, sql, guard, rows, export.format() == ExportFormat.SQL);
-            return rows.finish();
-          });
+      var writer = new ExportWriter(export, out, access.call());
+      try (var rows = new Handoff(writer)) {
+        return access.read(
+            session -> {
+              Reads.stream(session, sql, guard, rows, export.format() == ExportFormat.SQL);
+              rows.finish();
+              return writer.finish();
+            });
+      }
     }
   }
 

@@ -66,7 +66,7 @@ final class ExportWriter implements RowSink {
     ArrayNode shown = mask.apply(values);
     masked = masked || !shown.equals(values);
     switch (export.format()) {
-      case CSV -> buffer.append(Csv.record(shown));
+      case CSV -> Csv.append(buffer, shown);
       case JSONL -> {
         ObjectNode object = Json.object();
         for (int i = 0; i < keys.size(); i++) {

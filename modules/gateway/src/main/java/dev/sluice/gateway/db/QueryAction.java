@@ -1,5 +1,7 @@
 package dev.sluice.gateway.db;
 
+import dev.sluice.core.ErrorCode;
+import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.RowSink;
 import dev.sluice.core.db.Rows;
 import dev.sluice.core.db.Sql;
@@ -31,11 +33,27 @@ final class QueryAction extends ReadAction<Rows> {
             return new Rows(List.of(), List.of(), query.offset(), false);
           });
     }
-    Rows rows =
-        access.read(
-            session -> Reads.page(session, sql, guard, new Page(query.offset(), query.limit())));
+    Rows rows = page(sql, guard);
     return guard.hides()
         ? new Rows(rows.columns(), rows.rows(), rows.offset(), rows.truncated())
         : rows;
+  }
+
+  /** A page that is too large to fetch at once is fetched again, a few rows at a time. */
+  private Rows page(Sql sql, Guard guard) {
+    try {
+      return access.read(
+          session -> Reads.page(session, sql, guard, new Page(query.offset(), query.limit())));
+    } catch (SluiceException failure) {
+      if (failure.code() != ErrorCode.TOO_LARGE) {
+        throw failure;
+      }
+      var page = new Page(query.offset(), query.limit());
+      return access.read(
+          session -> {
+            Reads.stream(session, sql, guard, page, false);
+            return page.rows(session.notices());
+          });
+    }
   }
 }

@@ -39,7 +39,11 @@ record Write(
   SqlOperation.Executed run() {
     Long expected = execute.expectedRows();
     Long counted = forecast.counts().get(0);
-    if (steps.size() == 1 && expected != null && counted != null && !expected.equals(counted)) {
+    if (!forecast.irreversible().isEmpty()
+        && steps.size() == 1
+        && expected != null
+        && counted != null
+        && !expected.equals(counted)) {
       throw SluiceException.conflict(
           "It would touch "
               + counted
@@ -114,13 +118,15 @@ record Write(
     if (expected != null && total != expected) {
       throw undone("It touched " + total + " rows, not the expected " + expected);
     }
-    if (counted != null && !counted.equals(affected.getFirst())) {
+    if (expected == null && counted != null && !counted.equals(affected.getFirst())) {
       throw undone(
-          "It touched "
-              + affected.getFirst()
-              + " rows, not the "
-              + counted
-              + " that its preview found");
+              "It touched "
+                  + affected.getFirst()
+                  + " rows, not the "
+                  + counted
+                  + " that its preview found")
+          .hint(
+              "Preview it again. If a trigger or view explains the difference, pass expectedRows.");
     }
     long overwritten =
         IntStream.range(0, steps.size())

@@ -21,6 +21,7 @@ public final class SqlClassifier {
           "unique temp temporary unlogged materialized recursive fulltext spatial local global cached memory");
   private static final Set<String> LOCK_STRENGTHS = Token.words("update share no key");
   private static final Set<String> AFTER_WHERE = Token.words("returning order limit fetch");
+  private static final Set<String> TABLES = Set.of("table", "tables");
   private static final Set<String> WHERE = Set.of("where");
   private static final Set<String> SET = Set.of("set");
 
@@ -83,8 +84,8 @@ public final class SqlClassifier {
       case "show" -> Classification.READ;
       case "analyze" ->
           statement.engine() == DbEngine.MYSQL
-                  && !statement.has(1, "table")
-                  && !statement.has(2, "table")
+                  && !statement.at(1).isIn(TABLES)
+                  && !statement.at(2).isIn(TABLES)
               ? explained(statement)
               : Classification.write("it is an ANALYZE");
       case "pragma" ->

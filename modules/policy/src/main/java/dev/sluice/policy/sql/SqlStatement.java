@@ -134,12 +134,13 @@ public final class SqlStatement {
 
   /** Whether the word at {@code index} stands where even a keyword is only a name. */
   boolean isLabel(int index) {
-    return engine != DbEngine.JDBC
-        && (has(index - 1, ".")
-            || (engine == DbEngine.POSTGRES
-                && has(index - 1, "as")
-                && !has(index - 2, "as")
-                && !has(index, "select")));
+    // A MySQL variable's name may end in a dot.
+    boolean qualified = has(index - 1, ".") && at(index - 1).end() == at(index).start();
+    return (qualified && engine != DbEngine.JDBC)
+        || (engine == DbEngine.POSTGRES
+            && has(index - 1, "as")
+            && !has(index - 2, "as")
+            && !has(index, "select"));
   }
 
   /**

@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
 record DbExecute(
     @Arg(value = "Its name.", names = DbConnection.class) String connection,
     @Arg("The statement.") @Nullable String sql,
-    @Arg("Several, all or none, in place of sql.") @Nullable List<String> statements,
+    @Arg("Or several, all or none.") @Nullable List<String> statements,
     @Arg("Values for each ? in order.") @Nullable List<JsonNode> params,
-    @Arg("Roll back unless exactly this many rows change.") @Nullable Long expectedRows)
+    @Arg("Roll back unless this many change.") @Nullable Long expectedRows)
     implements ToolInput {
   @Override
   public Plan plan(Scope scope) {

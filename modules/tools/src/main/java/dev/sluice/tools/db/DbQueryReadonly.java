@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
-    about = "Run one SQL statement that only reads. Works in prod. Values are exact.",
+    about = "Run one read-only SQL statement. Works in prod.",
     example = "--connection shop --sql 'select name from customers where id = ?' --params 7",
     audience = Audience.LISTED,
     reachesTarget = true)
@@ -25,7 +25,7 @@ record DbQueryReadonly(
     @Arg(value = "Its name.", names = DbConnection.class) String connection,
     @Arg("The statement.") String sql,
     @Arg("Values for each ? in order.") @Nullable List<JsonNode> params,
-    @Arg(value = "Rows; default 100, at most 1000 for agents.", min = 1) @Nullable Integer limit,
+    @Arg(value = "Default 100, at most 1000.", min = 1) @Nullable Integer limit,
     @Arg("Rows to skip.") @Nullable Long offset)
     implements ToolInput {
   @Override
