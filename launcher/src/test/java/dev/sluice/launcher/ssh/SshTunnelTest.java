@@ -64,6 +64,15 @@ class SshTunnelTest extends SshFixture {
   }
 
   @Test
+  void aSessionThatTheDatabaseEndsIsReplaced() {
+    TestDatabase database = PostgresServer.shared().newDatabase();
+    shopVia("web", database.url());
+    String first = query("select pg_backend_pid()").at("/rows/0/0").asText();
+    assertThat(database.value("select pg_terminate_backend(" + first + ", 30000)")).isEqualTo("t");
+    assertThat(query("select pg_backend_pid() <> " + first).toString()).contains("[[true]]");
+  }
+
+  @Test
   void saysWhichHostCouldNotReachTheDatabase() {
     shopVia("web", "postgres://u:unused-Pass-1@127.0.0.1:" + Programs.freePort() + "/shop");
     assertThat(message(query("select 1"))).contains(":" + server.port() + " could not reach");

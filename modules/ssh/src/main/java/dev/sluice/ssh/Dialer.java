@@ -96,7 +96,7 @@ final class Dialer implements AutoCloseable {
       for (InetSocketAddress address : addresses(host, tunnel)) {
         ConnectFuture connecting = client.get().dial(host, address, check);
         try {
-          Waits.until(connecting, cancellation);
+          Waits.until(Waits.done(connecting), cancellation);
         } finally {
           if (!connecting.isDone()) {
             connecting.cancel();
@@ -141,7 +141,7 @@ final class Dialer implements AutoCloseable {
       if (login.password() != null) {
         session.addPasswordIdentity(secrets.apply(login.password()));
       }
-      AuthFuture attempt = Waits.until(session.auth(), cancellation);
+      AuthFuture attempt = Waits.until(Waits.done(session.auth()), session, cancellation);
       if (attempt.getException() instanceof SshException refusal
           && refusal.getDisconnectCode()
               == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE) {

@@ -4,7 +4,6 @@ import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.ssh.SshHost;
-import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -19,8 +18,6 @@ import org.apache.sshd.client.future.OpenFuture;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.SshConstants;
 import org.apache.sshd.common.channel.exception.SshChannelOpenException;
-import org.apache.sshd.common.future.CloseFuture;
-import org.apache.sshd.common.future.SshFutureListener;
 import org.apache.sshd.common.session.ConnectionService;
 import org.apache.sshd.common.session.helpers.AbstractConnectionService;
 import org.apache.sshd.common.util.buffer.Buffer;
@@ -141,18 +138,13 @@ final class Link {
   <C extends ClientChannel> C open(C channel, Cancellation cancellation) throws IOException {
     session.getService(ConnectionService.class).registerChannel(channel);
     OpenFuture opening = channel.open();
-    // SSHD would leave it pending for ever.
-    SshFutureListener<CloseFuture> giveUp =
-        _ -> opening.setException(new EOFException("The link was lost"));
-    session.addCloseFutureListener(giveUp);
+
     try {
-      Waits.until(opening, cancellation).verify();
+      Waits.until(Waits.done(opening), session, cancellation).verify();
       return channel;
     } catch (SluiceException cancelled) {
       channel.close(false);
       throw cancelled;
-    } finally {
-      session.removeCloseFutureListener(giveUp);
     }
   }
 

@@ -2,15 +2,12 @@ package dev.sluice.ssh;
 
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.sshd.client.session.ClientSession;
-import org.apache.sshd.common.future.CloseFuture;
-import org.apache.sshd.common.future.SshFutureListener;
 import org.apache.sshd.common.util.buffer.Buffer;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
 import org.apache.sshd.sftp.client.SftpErrorDataHandler;
@@ -40,20 +37,14 @@ final class Sftp extends DefaultSftpClient {
                 throw new UncheckedIOException(e);
               }
             });
-    SshFutureListener<CloseFuture> giveUp =
-        _ ->
-            opening.completeExceptionally(
-                new UncheckedIOException(new EOFException("The link was lost")));
-    session.addCloseFutureListener(giveUp);
+
     try {
-      return Waits.until(opening, cancellation);
+      return Waits.until(opening, session, cancellation);
     } catch (UncheckedIOException e) {
       throw new IOException("SFTP did not start (" + e.getMessage() + ")", e);
     } catch (SluiceException cancelled) {
       var _ = opening.thenAccept(Sftp::close);
       throw cancelled;
-    } finally {
-      session.removeCloseFutureListener(giveUp);
     }
   }
 

@@ -36,11 +36,7 @@ final class Tunnel implements AutoCloseable {
 
   static ClientChannel channel(Link link, String host, int port, Cancellation cancellation) {
     try {
-      return link.open(
-          new ChannelDirectTcpip(
-              new SshdSocketAddress(SshdSocketAddress.LOCALHOST_IPV4, 0),
-              new SshdSocketAddress(host, port)),
-          cancellation);
+      return link.open(new FarEnd(host, port), cancellation);
     } catch (IOException | IllegalStateException e) {
       if (!link.session.isOpen()) {
         throw new Link.Lost();
@@ -112,6 +108,23 @@ final class Tunnel implements AutoCloseable {
       // As in serve.
     } finally {
       channel.close(false);
+    }
+  }
+
+  /**
+   * SSHD ends a channel's output only when it closes, and sshd waits for both sides to end first.
+   */
+  private static final class FarEnd extends ChannelDirectTcpip {
+    FarEnd(String host, int port) {
+      super(
+          new SshdSocketAddress(SshdSocketAddress.LOCALHOST_IPV4, 0),
+          new SshdSocketAddress(host, port));
+    }
+
+    @Override
+    public void handleEof() throws IOException {
+      super.handleEof();
+      IoUtils.closeQuietly(getOut());
     }
   }
 

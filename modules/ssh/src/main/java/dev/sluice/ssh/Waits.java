@@ -3,22 +3,44 @@ package dev.sluice.ssh;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
+import java.io.EOFException;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.apache.sshd.client.session.ClientSession;
+import org.apache.sshd.common.future.CloseFuture;
 import org.apache.sshd.common.future.SshFuture;
+import org.apache.sshd.common.future.SshFutureListener;
 
 /** Waits that end when their call is cancelled. */
 final class Waits {
   private Waits() {}
 
-  static <F extends SshFuture<F>> F until(F future, Cancellation cancellation) {
+  static <F extends SshFuture<F>> CompletableFuture<F> done(F future) {
     var done = new CompletableFuture<F>();
     future.addListener(done::complete);
-    return until(done, cancellation);
+    return done;
+  }
+
+  /** Also ends with the session, after which SSHD leaves some of its futures pending for ever. */
+  static <T> T until(CompletableFuture<T> future, ClientSession session, Cancellation cancellation)
+      throws IOException {
+    var over = new CompletableFuture<Boolean>();
+    SshFutureListener<CloseFuture> closed = _ -> over.complete(true);
+    session.addCloseFutureListener(closed);
+    try {
+      until(CompletableFuture.anyOf(future, over), cancellation);
+    } finally {
+      session.removeCloseFutureListener(closed);
+    }
+    if (!future.isDone()) {
+      throw new EOFException("the connection was closed");
+    }
+    return until(future, cancellation);
   }
 
   static <T> T until(CompletableFuture<T> future, Cancellation cancellation) {
