@@ -12,9 +12,8 @@ final class HostPatterns {
     for (String pattern : patterns) {
       boolean negated = pattern.startsWith("!");
       String plain = pattern.substring(negated ? 1 : 0);
-      if (plain.indexOf('*') < 0 && plain.indexOf('?') < 0
-          ? plain.equals(name)
-          : Wildcards.overlap(plain, name)) {
+      boolean literal = plain.indexOf('*') < 0 && plain.indexOf('?') < 0;
+      if (literal ? plain.equals(name) : Wildcards.overlap(plain, name)) {
         if (negated) {
           return false;
         }

@@ -10,9 +10,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -32,7 +33,7 @@ final class Links implements AutoCloseable {
   private final Dialer dialer;
   private final Map<Route, CompletableFuture<Link>> links = new ConcurrentHashMap<>();
   private final Map<Destination, Tunnel> tunnels = new ConcurrentHashMap<>();
-  private final Set<CompletableFuture<Boolean>> tidying = ConcurrentHashMap.newKeySet();
+  private final Queue<CompletableFuture<Boolean>> tidying = new ConcurrentLinkedQueue<>();
 
   Links(Dialer dialer) {
     this.dialer = dialer;
@@ -142,7 +143,7 @@ final class Links implements AutoCloseable {
                 })
             .exceptionally(_ -> false);
     tidying.add(done);
-    return done.whenComplete((_, _) -> tidying.remove(done));
+    return done.whenComplete((_, _) -> tidying.removeIf(Future::isDone));
   }
 
   @Override

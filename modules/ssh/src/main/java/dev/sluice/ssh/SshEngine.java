@@ -59,10 +59,10 @@ public final class SshEngine implements AutoCloseable {
     Route asked = route;
     for (int count = 1; count < route.hops().size() && asked.equals(route); count++) {
       try {
-        if (links.get(route.first(count), cancellation) instanceof Link jump
-            && HostCheck.describe(jump.host, jump.session.getServerKey())
-                .fingerprint()
-                .equals(fingerprint)) {
+        Link jump = links.get(route.first(count), cancellation);
+        if (HostCheck.describe(jump.host, jump.session.getServerKey())
+            .fingerprint()
+            .equals(fingerprint)) {
           asked = route.first(count);
         }
       } catch (SluiceException failure) {
