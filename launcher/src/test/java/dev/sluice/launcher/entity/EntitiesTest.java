@@ -25,7 +25,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -444,7 +443,7 @@ class EntitiesTest {
   }
 
   @Test
-  void aMethodCallsAStoredProcedure() {
+  void aMethodCallsAStoredProcedureWhereThereIsOne() {
     switch (engine) {
       case "postgres" ->
           database.run(
@@ -452,7 +451,21 @@ class EntitiesTest {
       case "mariadb" ->
           database.run(
               "create procedure grow(step int) begin update big set n = n + step where id = 1; select n as grown from big where id = 1; end");
-      default -> Assumptions.abort("This engine has none.");
+      default -> {
+        assertThat(
+                sluice
+                    .asOperator(
+                        "entity_define_method",
+                        "connection",
+                        "shop",
+                        "name",
+                        "more",
+                        "procedure",
+                        "grow")
+                    .has("error"))
+            .isTrue();
+        return;
+      }
     }
     sluice.setUp(
         "entity_define_method",
