@@ -29,7 +29,7 @@ final class LineEditing {
       List.of(LineReader.FORWARD_CHAR, LineReader.END_OF_LINE).forEach(this::acceptSuggestionOn);
     }
     reader.getWidgets().put(LineReader.EDIT_AND_EXECUTE_COMMAND, this::leaveForEditor);
-    KeyMap<Binding> keys = reader.getKeyMaps().get(LineReader.MAIN);
+    KeyMap<Binding> keys = requireNonNull(reader.getKeyMaps().get(LineReader.MAIN));
     keys.bind(
         new Reference(LineReader.EDIT_AND_EXECUTE_COMMAND), KeyMap.ctrl('X') + KeyMap.ctrl('E'));
     // An arrow that is pressed while a call runs comes in this form, which JLine would insert as
