@@ -203,7 +203,7 @@ record LargeJobs(Image image) {
               .collect(joining("\n"));
       for (int thousand = 0; thousand < 1000; thousand++) {
         client.send(calls);
-        IntStream.range(0, 1000).forEach(_ -> client.receiveLine().orElseThrow());
+        IntStream.range(0, 1000).forEach(_ -> assertThat(client.receiveLine()).isPresent());
       }
     }
     IntStream.range(0, 5)

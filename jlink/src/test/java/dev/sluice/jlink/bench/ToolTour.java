@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -149,8 +150,13 @@ record ToolTour(Image image) {
       boolean setUp = words.getFirst().equals("operator");
       Invocation call =
           CommandLine.parse(words.subList(setUp ? 1 : 0, words.size()), TOOLS, List.of());
+      // A token stays in its one workspace.
+      boolean beyondToken =
+          door.name().equals("HTTP")
+              && Set.of("workspace_create", "workspace_rename").contains(call.tool().name());
       boolean through =
-          door.forOperator() || (!setUp && call.tool().audience() != Audience.OPERATOR);
+          door.forOperator()
+              || (!setUp && !beyondToken && call.tool().audience() != Audience.OPERATOR);
       Timed timed =
           through
               ? door.call().apply(call.tool().name(), call.arguments())
@@ -188,7 +194,7 @@ record ToolTour(Image image) {
     try (var batch = new McpClient(image.process("run", "-", "--json", "--yes"))) {
       batch.send("workspace current\ncall " + tool + " " + Script.quoted(arguments.toString()));
       batch.endInput();
-      batch.receiveLine().orElseThrow();
+      assertThat(batch.receiveLine()).isPresent();
       return Timed.of(() -> batch.receive().orElseThrow());
     }
   }
