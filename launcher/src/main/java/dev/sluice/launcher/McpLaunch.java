@@ -58,10 +58,10 @@ final class McpLaunch {
     }
     var caller = Caller.agent("mcp", workspaces);
     opened.complete(app.gateway());
-    var server = new StdioServer(app.gateway(), caller, selection, out);
+    var server = new StdioServer(app.gateway(), caller, selection, in, out);
     app.atExit(server::abort);
     try {
-      server.serve(in);
+      server.serve();
       return Exit.DONE;
     } catch (IOException e) {
       throw SluiceException.io("read standard input", e);

@@ -12,7 +12,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
@@ -30,6 +32,7 @@ public final class StdioServer {
   private static final int BYTES_PER_REQUEST = 1024;
 
   private final Caller caller;
+  private final LineInput lines;
   private final OutputStream out;
   private final Lazy<Era> classic;
   private final Lazy<Era> modern;
@@ -39,9 +42,13 @@ public final class StdioServer {
   private final Semaphore room = new Semaphore(MAX_WAITING_BYTES);
   private final ForkJoinPool workers =
       new ForkJoinPool(WORKERS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+  private final Relief relief = new Relief(this::read);
+  private final CompletableFuture<Optional<IOException>> ended = new CompletableFuture<>();
   private @Nullable Lazy<Era> era;
 
-  public StdioServer(Gateway gateway, Caller caller, ToolSelection selection, OutputStream out) {
+  public StdioServer(
+      Gateway gateway, Caller caller, ToolSelection selection, InputStream in, OutputStream out) {
+    lines = new LineInput(in, Message.MAX_BYTES);
     this.caller = caller;
     this.out = out;
     var methods = new Methods(gateway, selection);
@@ -55,68 +62,91 @@ public final class StdioServer {
   }
 
   /** Serves until the input ends and all that was read has been answered. */
-  public void serve(InputStream in) throws IOException {
-    var lines = new LineInput(in, Message.MAX_BYTES);
-    try (workers) {
-      for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        try {
-          receive(Message.parse(line), line.length + BYTES_PER_REQUEST);
-        } catch (Message.Invalid invalid) {
-          send(invalid.reply);
-        }
-      }
-      questions.close();
+  public void serve() throws IOException {
+    relief.start();
+    Optional<IOException> failure = ended.join();
+    questions.close();
+    room.acquireUninterruptibly(MAX_WAITING_BYTES);
+    room.release(MAX_WAITING_BYTES);
+    if (failure.isPresent()) {
+      throw failure.get();
     }
   }
 
   /** Cancels what is running, and waits briefly for it to stop on its target and be logged. */
   public void abort() {
     inFlight.values().forEach(Cancellation::cancel);
-    workers.awaitQuiescence(3, TimeUnit.SECONDS);
-  }
-
-  private void receive(Message message, int weight) {
-    Object id = message.id();
-    if (message.method() == null) {
-      questions.answered(message);
-    } else if (id == null) {
-      notified(message);
-    } else if (message.method().equals("initialize")) {
-      // On this thread, so that requests sent right behind it are served after it.
-      era = classic;
-      classic.get().serve(message, new Exchange(caller, new Cancellation(), this::send, questions));
-    } else {
-      start(id, message, weight);
+    try {
+      var _ = room.tryAcquire(MAX_WAITING_BYTES, 3, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
+  /** Reads until the input ends or this thread is relieved. */
+  private void read() {
+    try {
+      for (byte[] line = lines.next(); line != null; line = lines.next()) {
+        Runnable request = receive(line);
+        if (request != null && (lines.hasMore() || inFlight.size() > 1)) {
+          workers.execute(request);
+        } else if (request != null && !relief.serve(request)) {
+          return;
+        }
+      }
+      ended.complete(Optional.empty());
+    } catch (IOException e) {
+      ended.complete(Optional.of(e));
+    } catch (RuntimeException | Error e) {
+      ended.completeExceptionally(e);
+    }
+  }
+
+  /** Deals with a line, and returns the work that is left if it is a request. */
+  private @Nullable Runnable receive(byte[] line) {
+    try {
+      Message message = Message.parse(line);
+      Object id = message.id();
+      if (message.method() == null) {
+        questions.answered(message);
+      } else if (id == null) {
+        notified(message);
+      } else if (message.method().equals("initialize")) {
+        // At once, so that requests sent right behind it are served after it.
+        era = classic;
+        classic
+            .get()
+            .serve(message, new Exchange(caller, new Cancellation(), this::send, questions));
+      } else {
+        return admit(id, message, line.length + BYTES_PER_REQUEST);
+      }
+    } catch (Message.Invalid invalid) {
+      send(invalid.reply);
+    }
+    return null;
+  }
+
   /** The first request decides the era, so that a stateless one without its metadata is told so. */
-  private void start(Object id, Message request, int weight) {
+  private Runnable admit(Object id, Message request, int weight) {
     Lazy<Era> chosen = request.isModern() ? modern : requireNonNullElse(era, classic);
     era = requireNonNullElse(era, chosen);
     var cancellation = new Cancellation();
     inFlight.put(id, cancellation);
     room.acquireUninterruptibly(weight);
-    workers.execute(
-        () -> {
-          try {
-            chosen
-                .get()
-                .serve(
-                    request,
-                    new Exchange(
-                        caller,
-                        cancellation,
-                        reply -> sendUnlessWithdrawn(cancellation, reply),
-                        questions));
-          } catch (RuntimeException | Error e) {
-            send(Message.error(id, -32603, "Internal error: " + e.getClass().getName()));
-          } finally {
-            inFlight.remove(id, cancellation);
-            unanswered.remove(cancellation);
-            room.release(weight);
-          }
-        });
+    var exchange =
+        new Exchange(
+            caller, cancellation, reply -> sendUnlessWithdrawn(cancellation, reply), questions);
+    return () -> {
+      try {
+        chosen.get().serve(request, exchange);
+      } catch (RuntimeException | Error e) {
+        send(Message.error(id, -32603, "Internal error: " + e.getClass().getName()));
+      } finally {
+        inFlight.remove(id, cancellation);
+        unanswered.remove(cancellation);
+        room.release(weight);
+      }
+    };
   }
 
   private void notified(Message notification) {
