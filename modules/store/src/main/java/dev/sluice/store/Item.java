@@ -32,7 +32,7 @@ final class Item {
   private final boolean agentEdited;
   private final long createdAt;
   private final long updatedAt;
-  private volatile @Nullable Object value;
+  private volatile @Nullable Saved<?> parsed;
 
   Item(ResultSet row) throws SQLException {
     shelf = new Shelf(row.getString(1), row.getString(2));
@@ -84,20 +84,23 @@ final class Item {
     return new String(bytes, UTF_8);
   }
 
+  // A shelf holds one type, so the item is only ever asked for as that.
+  @SuppressWarnings("unchecked")
   <T> Saved<T> as(Class<T> type) {
-    Object parsed = value;
-    if (parsed == null) {
-      parsed = Json.read(requireNonNull(body), type);
-      value = parsed;
+    Saved<?> saved = parsed;
+    if (saved == null) {
+      saved =
+          new Saved<>(
+              name,
+              revision,
+              operatorMade,
+              agentEdited,
+              Instant.ofEpochMilli(createdAt),
+              Instant.ofEpochMilli(updatedAt),
+              Json.read(requireNonNull(body), type));
+      parsed = saved;
     }
-    return new Saved<>(
-        name,
-        revision,
-        operatorMade,
-        agentEdited,
-        Instant.ofEpochMilli(createdAt),
-        Instant.ofEpochMilli(updatedAt),
-        type.cast(parsed));
+    return (Saved<T>) saved;
   }
 
   boolean holdsSecret() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Json;
+import dev.sluice.core.Lazy;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.core.saved.Shelf;
@@ -24,6 +25,8 @@ public final class Snapshot {
 
   private final Map<Shelf, SortedMap<String, Item>> shelves;
   private final Set<Secret> secrets;
+  private final Lazy<List<Workspace>> workspaces =
+      new Lazy<>(() -> list("", Workspace.class).stream().map(Saved::value).toList());
   final long generation;
   final long stamp;
 
@@ -47,7 +50,7 @@ public final class Snapshot {
   }
 
   public List<Workspace> workspaces() {
-    return list("", Workspace.class).stream().map(Saved::value).toList();
+    return workspaces.get();
   }
 
   /** Every secret that this process has seen stored. One that was replaced may still be live. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.NumericNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.core.Json;
@@ -139,17 +138,21 @@ public final class Masker {
   // The methods below return null for "unchanged", so that clean results are never copied.
 
   private @Nullable JsonNode value(JsonNode value, boolean credential) {
-    return switch (value) {
-      case Json.Verbatim _ -> null;
-      case ObjectNode object -> object(object);
-      case ArrayNode array -> elements(array, (_, element) -> value(element, credential));
-      case TextNode _, NumericNode _ when credential ->
-          CredentialAssignments.isPlaceholder(value.asText()) ? null : MASKED;
-      case TextNode _ -> text(value.textValue());
-      case NumericNode _ when known.hasNumbers() || knownExtras.hasNumbers() ->
-          text(value.asText());
+    return switch (value.getNodeType()) {
+      case OBJECT -> object((ObjectNode) value);
+      case ARRAY -> elements((ArrayNode) value, (_, element) -> value(element, credential));
+      case STRING, NUMBER -> value instanceof Json.Verbatim ? null : scalar(value, credential);
       default -> null;
     };
+  }
+
+  private @Nullable JsonNode scalar(JsonNode value, boolean credential) {
+    if (credential) {
+      return CredentialAssignments.isPlaceholder(value.asText()) ? null : MASKED;
+    }
+    return value.isTextual() || known.hasNumbers() || knownExtras.hasNumbers()
+        ? text(value.asText())
+        : null;
   }
 
   private @Nullable JsonNode text(String text) {
