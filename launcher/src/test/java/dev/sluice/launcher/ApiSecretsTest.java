@@ -19,14 +19,33 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class ApiSecretsTest extends ApiFixture {
+  private final StringBuilder replies = new StringBuilder();
+  private final Set<String> driven = new TreeSet<>();
+
+  /** Previews a call, makes it fail, and then makes it, keeping every reply. */
+  private ObjectNode drive(String tool, Object... arguments) {
+    driven.add(tool);
+    Request request = Request.of(tool, Cases.args(arguments));
+    ObjectNode failing =
+        request.arguments().deepCopy().put("environment", "nowhere").put("collection", "Nowhere");
+    for (Request attempt : List.of(request.asPreview(), Request.of(tool, failing))) {
+      replies
+          .append(sluice.gateway.call(sluice.agent, attempt).json())
+          .append(sluice.gateway.call(sluice.operator, attempt.asPreview()).json());
+    }
+    ObjectNode reply = sluice.gateway.call(sluice.operator, request.with(Consent.YES)).json();
+    replies.append(reply);
+    return reply;
+  }
+
   @Test
   void sendsEachKindOfAuth() {
     send(
@@ -287,27 +306,6 @@ class ApiSecretsTest extends ApiFixture {
 
   @Test
   void noToolLeavesTheMarkerAnywhere() throws IOException {
-    var replies = new StringBuilder();
-    var driven = new TreeSet<String>();
-    BiFunction<String, Object[], ObjectNode> drive =
-        (tool, arguments) -> {
-          driven.add(tool);
-          Request request = Request.of(tool, Cases.args(arguments));
-          ObjectNode failing =
-              request
-                  .arguments()
-                  .deepCopy()
-                  .put("environment", "nowhere")
-                  .put("collection", "Nowhere");
-          for (Request attempt : List.of(request.asPreview(), Request.of(tool, failing))) {
-            replies
-                .append(sluice.gateway.call(sluice.agent, attempt).json())
-                .append(sluice.gateway.call(sluice.operator, attempt.asPreview()).json());
-          }
-          ObjectNode reply = sluice.gateway.call(sluice.operator, request.with(Consent.YES)).json();
-          replies.append(reply);
-          return reply;
-        };
     api.on(
             "/binary",
             (request, exchange) ->
@@ -400,29 +398,21 @@ class ApiSecretsTest extends ApiFixture {
         call ->
             assertThat(
                     Harness.code(
-                        drive.apply(
-                            (String) call.getFirst(), call.subList(1, call.size()).toArray())))
+                        drive((String) call.getFirst(), call.subList(1, call.size()).toArray())))
                 .as(call.toString())
                 .isEqualTo("done"));
     for (String path : each(sluice.asAgent("api_list_requests").path("requests"), "path")) {
-      assertThat(
-              drive
-                  .apply("api_send_request", new Object[] {"request", path})
-                  .path("status")
-                  .asInt())
+      assertThat(drive("api_send_request", "request", path).path("status").asInt())
           .as(path)
           .isEqualTo(200);
     }
     api.close();
-    assertRefused(
-        drive.apply("api_send_request", new Object[] {"request", "R"}),
-        "CONNECTION_FAILED",
-        "127.0.0.1");
-    each(drive.apply("api_list_history", new Object[0]).path("history"), "id")
-        .forEach(id -> drive.apply("api_get_history", new Object[] {"id", id}));
+    assertRefused(drive("api_send_request", "request", "R"), "CONNECTION_FAILED", "127.0.0.1");
+    each(drive("api_list_history").path("history"), "id")
+        .forEach(id -> drive("api_get_history", "id", id));
     Map.of("request", "R", "folder", "H")
-        .forEach((kind, name) -> drive.apply("api_delete_" + kind, new Object[] {kind, name}));
-    drive.apply("api_delete_collection", new Object[] {"collection", "D"});
+        .forEach((kind, name) -> drive("api_delete_" + kind, kind, name));
+    drive("api_delete_collection", "collection", "D");
     replies
         .append(sluice.asAgent("workspace_list_variables"))
         .append(sluice.asOperator("activity_list", "limit", 1000));
