@@ -33,7 +33,7 @@ class ArchitectureTest {
           .importPackages("dev.sluice");
 
   @ParameterizedTest
-  @ValueSource(strings = {"sql", "ssh", "http", "chart", "policy"})
+  @ValueSource(strings = {"sql", "ssh", "http", "chart", "data", "policy"})
   void onlyTheGatewayUses(String module) {
     noClasses()
         .that()
