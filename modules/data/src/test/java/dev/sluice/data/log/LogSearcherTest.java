@@ -66,7 +66,7 @@ class LogSearcherTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mawk", "gawk"})
+  @ValueSource(strings = {"mawk", "awk"})
   void aStackTraceStaysWholeBetweenItsContext(String awk) throws IOException {
     var host = new LocalHost(awk, "UTC");
     List<String> lines = LOG.lines().toList();
@@ -92,7 +92,7 @@ class LogSearcherTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mawk", "gawk"})
+  @ValueSource(strings = {"mawk", "awk"})
   void commonFormatsGiveTheirTimeAndLevel(String awk) throws IOException {
     List<LogEntry> entries =
         search(
