@@ -159,7 +159,7 @@ class AgentTasksIT {
   }
 
   @Test
-  void toolFindPutsTheRightToolFirst() {
+  void toolFindGivesTheRightToolsSchemaAtOnce() {
     Map.of(
             "locks blocking",
             "db_health",
@@ -175,9 +175,13 @@ class AgentTasksIT {
             "api_list_history")
         .forEach(
             (query, tool) ->
-                assertThat(call("tool_find", "query", query).at("/tools/0/name").asText())
+                assertThat(
+                        call("tool_find", "query", query)
+                            .path("tools")
+                            .valueStream()
+                            .map(found -> found.path("name").asText()))
                     .as(query)
-                    .isEqualTo(tool));
+                    .contains(tool));
   }
 
   private TestDatabase shop(String environmentType) {

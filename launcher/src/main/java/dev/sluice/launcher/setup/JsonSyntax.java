@@ -4,9 +4,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -157,18 +154,7 @@ record JsonSyntax() implements Syntax {
 
   private static String written(JsonNode value, String text, String indent)
       throws JsonProcessingException {
-    var indenter = new DefaultIndenter(indentStep(text), Syntax.lineEnd(text) + indent);
-    var separators =
-        Separators.createDefaultInstance()
-            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-            .withArrayEmptySeparator("")
-            .withObjectEmptySeparator("");
-    return Json.MAPPER
-        .writer(
-            new DefaultPrettyPrinter(separators)
-                .withObjectIndenter(indenter)
-                .withArrayIndenter(indenter))
-        .writeValueAsString(value);
+    return Json.indented(value, indentStep(text), Syntax.lineEnd(text) + indent);
   }
 
   private static String indentStep(String text) {

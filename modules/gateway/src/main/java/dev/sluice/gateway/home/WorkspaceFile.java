@@ -1,9 +1,6 @@
 package dev.sluice.gateway.home;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.EnvironmentType;
@@ -58,18 +55,6 @@ record WorkspaceFile(
 
   /** One value a line. */
   String text() throws JsonProcessingException {
-    var indenter = new DefaultIndenter("  ", "\n");
-    var separators =
-        Separators.createDefaultInstance()
-            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-            .withArrayEmptySeparator("")
-            .withObjectEmptySeparator("");
-    return Json.MAPPER
-            .writer(
-                new DefaultPrettyPrinter(separators)
-                    .withObjectIndenter(indenter)
-                    .withArrayIndenter(indenter))
-            .writeValueAsString(this)
-        + "\n";
+    return Json.indented(this, "  ", "\n") + "\n";
   }
 }
