@@ -190,13 +190,16 @@ class DataIT {
   }
 
   @Test
-  void theDemoEndsInAChartWithoutAskingTheSystemForFonts() throws IOException {
+  void theDemoEndsInAChartOnAHostWithNoFontconfig() throws IOException {
     var image = new Image(folder);
-    // The loader then names each library that it looks for.
-    image.environment().put("LD_DEBUG", "libs");
+    // Empty files of these names make the library fail to load, and with it every system font.
+    Path libraries = Files.createDirectory(folder.resolve("libraries"));
+    Files.createFile(libraries.resolve("libfontconfig.so.1"));
+    Files.createFile(libraries.resolve("libfontconfig.so"));
+    image.environment().put("LD_LIBRARY_PATH", libraries.toString());
     Image.Run demo = image.run("demo");
     assertThat(demo.status()).isZero();
-    assertThat(demo.err()).contains("libfontmanager").doesNotContain("libfontconfig", "libX11");
+    assertThat(demo.err()).isEmpty();
     assertThat(demo.out().substring(demo.out().lastIndexOf("demo> ")))
         .startsWith("demo> chart create")
         .containsPattern("[⠁-⣿]");
