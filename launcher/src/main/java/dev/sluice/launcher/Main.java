@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
+import java.util.stream.Stream;
 
 /** Runs one of the {@link Command}s, or else one tool call. */
 public final class Main {
@@ -19,12 +20,13 @@ public final class Main {
     System.exit(run(List.of(args), System.getenv(), Screen.standard()).status());
   }
 
-  static Exit run(List<String> words, Map<String, String> environment, Screen screen) {
+  static Exit run(List<String> typed, Map<String, String> environment, Screen screen) {
+    List<String> words = withWorkspaceLast(typed);
     // What Sluice returns and stores must not depend on the machine's zone or locale.
     Locale.setDefault(Locale.ROOT);
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
     try (var app = new App(environment, screen)) {
-      if (words.isEmpty() || words.getFirst().equals("--workspace")) {
+      if (words.isEmpty() || namesWorkspace(words.getFirst())) {
         return ShellLaunch.run(app, words);
       }
       Optional<Command> command = Command.named(words.getFirst());
@@ -43,5 +45,24 @@ public final class Main {
       return screen.show(
           Outcome.of(failure), json ? Invocation.Format.JSON : Invocation.Format.TEXT, "");
     }
+  }
+
+  /** {@code --workspace NAME} may come before the command, as well as among its flags. */
+  static List<String> withWorkspaceLast(List<String> words) {
+    if (words.isEmpty() || !namesWorkspace(words.getFirst())) {
+      return words;
+    }
+    int length = words.getFirst().contains("=") ? 1 : 2;
+    if (words.size() <= length) {
+      return words;
+    }
+    List<String> command = words.subList(length, words.size());
+    return command.getLast().equals("--help")
+        ? command
+        : Stream.concat(command.stream(), words.stream().limit(length)).toList();
+  }
+
+  private static boolean namesWorkspace(String word) {
+    return word.equals("--workspace") || word.startsWith("--workspace=");
   }
 }
