@@ -1,16 +1,23 @@
 package dev.sluice.policy;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.sluice.core.Digests;
 import dev.sluice.core.Json;
+import dev.sluice.core.plan.Authorship;
 import dev.sluice.core.plan.Operation;
 import dev.sluice.core.saved.Workspace;
+import java.io.UncheckedIOException;
 import java.util.HexFormat;
 import java.util.List;
 
 /** The confirmation text: a keyed digest of everything that a plan depends on. */
 public final class Fingerprint {
   private static final int SHOWN_BYTES = 16;
+
+  /** A view that holds every field but those of {@link Authorship}. */
+  private static final ObjectWriter PLAN = Json.MAPPER.writerWithView(Operation.class);
 
   private Fingerprint() {}
 
@@ -25,6 +32,11 @@ public final class Fingerprint {
             operation.getClass().getName(),
             operation,
             findings);
-    return HexFormat.of().formatHex(Digests.hmac(key, Json.write(plan)), 0, SHOWN_BYTES);
+    try {
+      return HexFormat.of()
+          .formatHex(Digests.hmac(key, PLAN.writeValueAsString(plan)), 0, SHOWN_BYTES);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

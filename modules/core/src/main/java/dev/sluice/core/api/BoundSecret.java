@@ -1,5 +1,7 @@
 package dev.sluice.core.api;
 
+import com.fasterxml.jackson.annotation.JsonView;
+import dev.sluice.core.plan.Authorship;
 import dev.sluice.core.saved.Secret;
 import java.util.List;
 
@@ -11,7 +13,8 @@ import java.util.List;
  * @param agentsOwn whether an agent wrote it into this place itself, and so has nothing to learn by
  *     moving it
  */
-public record BoundSecret(Secret secret, List<String> origins, boolean agentsOwn) {
+public record BoundSecret(
+    Secret secret, List<String> origins, @JsonView(Authorship.class) boolean agentsOwn) {
   /** Whether the present caller has just given it. */
   public boolean isNew() {
     return secret.source() == Secret.Source.PLAIN;

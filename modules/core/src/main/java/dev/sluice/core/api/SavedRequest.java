@@ -1,6 +1,8 @@
 package dev.sluice.core.api;
 
+import com.fasterxml.jackson.annotation.JsonView;
 import dev.sluice.core.Labelled;
+import dev.sluice.core.plan.Authorship;
 import dev.sluice.core.saved.Stored;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ public record SavedRequest(
     int position,
     @Nullable String description,
     RequestSpec spec,
-    Author author)
+    @JsonView(Authorship.class) Author author)
     implements Node {
   public enum Author implements Labelled {
     OPERATOR,
