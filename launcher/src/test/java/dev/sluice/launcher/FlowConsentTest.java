@@ -193,6 +193,53 @@ class FlowConsentTest {
   }
 
   @Test
+  void aStepApprovedAfterItsProcessEndedResumesWithNoSecondApproval() {
+    flows.save(
+        DERIVED
+            + read("again", "select 1", "")
+            + bump("later", "{$ref: /steps/again/rows/0/0}", "")
+            + bump("last", "2", ""));
+    sluice.policy("supervised");
+    JsonNode run = flows.run();
+    restart();
+    flows.approve(run);
+    JsonNode resumed = flows.settled(sluice.asAgent("flow_resume_run", "run", run.path("run")));
+    assertThat(statuses(resumed)).endsWith("derived succeeded", "again succeeded", "later waiting");
+    assertThat(
+            sluice
+                .asAgent("approval_get", "approval", run.path("approval"))
+                .path("status")
+                .asText())
+        .isEqualTo("used");
+    assertThat(flows.counts()).isEqualTo("1,1");
+
+    restart();
+    assertThat(code(sluice.asAgent("flow_resume_run", "run", run.path("run"))))
+        .isEqualTo("APPROVAL_REQUIRED");
+    flows.approve(resumed);
+    assertThat(statuses(flows.settled(sluice.asAgent("flow_resume_run", "run", run.path("run")))))
+        .endsWith("later succeeded", "last succeeded");
+    assertThat(flows.counts()).isEqualTo("2,2");
+  }
+
+  @Test
+  void anApprovedStepDoesNotCoverWhatTheResumedRunWouldNewlyShow() {
+    flows.save(DERIVED + bump("twin", "{$ref: /steps/find/rows/0/0}", ""));
+    sluice.policy("supervised");
+    JsonNode run = flows.run();
+    restart();
+    flows.approve(run);
+    assertThat(statuses(flows.settled(sluice.asAgent("flow_resume_run", "run", run.path("run")))))
+        .endsWith("derived succeeded", "twin waiting");
+    assertThat(flows.counts()).isEqualTo("1,1");
+  }
+
+  private void restart() {
+    flows.restart();
+    sluice = flows.sluice;
+  }
+
+  @Test
   void anApprovalCoversRowsThatItsOwnStepsAddButNotThoseOfOthers() {
     String update = Flows.step("all", "db_execute", "update t set n = n + 1 where id > ?", "1", "");
     sluice.policy("supervised");

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What steps do. */
 @Timeout(120)
@@ -134,6 +135,7 @@ class FlowRunTest {
           """
       select id from t | forEach: {$ref: /steps/find/rows}, maxItems: 1 | 1 | 'maxItems' is 1
       with recursive c(i) as (select 1 union all select i + 1 from c limit 500) select i from c | forEach: {$ref: /steps/find/rows} | 1 | was cut
+      select hex(zeroblob(600000)) | description: none | {$ref: /steps/find/rows/0/0} | was cut
       select 'abc' as password | description: none | {$ref: /steps/find/rows/0/0} | was masked
       select 1 | description: none | {$ref: /steps/find/rows/7/0} | no value at
       select 1 | when: {left: {$ref: /steps/find/rowCuont}, op: ne, right: 0} | 1 | no value at
@@ -146,7 +148,28 @@ class FlowRunTest {
   }
 
   @Test
-  void aSecretInputIsUsedAndKeptNowhere() throws IOException {
+  void aSecretInputReachesAnInnerFlowOnlyAsASecret() throws IOException {
+    String inner =
+        "name: inner\ninputs: [{name: key, secret: %s}]\nsteps:\n"
+            + step(
+                "put",
+                "db_execute",
+                "update t set note = ? where id = 1",
+                "{$ref: /inputs/key}",
+                "");
+    flows.sluice.setUp("flow_save", "definition", inner.formatted(false));
+    flows.save(
+        "inputs: [{name: key, secret: true}]\nsteps:\n- {id: in, tool: flow_run, arguments: {flow: inner, inputs: {key: {$ref: /inputs/key}}}}");
+    assertThat(flows.start("key", "Marker-91x").at("/error/message").asText())
+        .contains("'key' of flow 'inner' is not secret");
+    flows.sluice.setUp("flow_save", "definition", inner.formatted(true));
+    assertThat(flows.run("key", "Marker-91x").path("status").asText()).isEqualTo("succeeded");
+    assertThat(flows.sluice.filesHolding("Marker-91x")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Marker-91x", "walrus", "80417395"})
+  void aSecretInputIsUsedAndKeptNowhere(String secret) throws IOException {
     flows.save(
         "inputs: [{name: key, secret: true}]\nsteps:\n"
             + step(
@@ -159,14 +182,14 @@ class FlowRunTest {
     assertThat(
             flows
                 .sluice
-                .asAgent("flow_run", "flow", "f", "inputs", Map.of("key", "Marker-91x"))
+                .asAgent("flow_run", "flow", "f", "inputs", Map.of("key", secret))
                 .toString())
-        .doesNotContain("Marker");
+        .doesNotContain(secret);
     flows.sluice.policy("supervised");
-    JsonNode run = flows.run("key", "Marker-91x");
-    assertThat(run.toString()).contains("succeeded").doesNotContain("Marker");
-    assertThat(flows.db.value("select note from t")).isEqualTo("Marker-91x");
-    assertThat(flows.sluice.filesHolding("Marker-91x")).isEmpty();
+    JsonNode run = flows.run("key", secret);
+    assertThat(run.toString()).contains("succeeded").doesNotContain(secret);
+    assertThat(flows.db.value("select note from t")).isEqualTo(secret);
+    assertThat(flows.sluice.filesHolding(secret)).isEmpty();
   }
 
   @Test

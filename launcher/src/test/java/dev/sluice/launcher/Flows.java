@@ -15,10 +15,12 @@ import java.util.List;
 
 /** A home with a SQLite table {@code t}, and short ways to save, run and follow flows in it. */
 final class Flows implements AutoCloseable {
-  final Harness sluice;
+  private final Path folder;
+  Harness sluice;
   final TestDatabase db;
 
   Flows(Path folder) {
+    this.folder = folder;
     sluice = new Harness(folder);
     db =
         TestDatabase.sqlite(folder.resolve("t.db"))
@@ -83,6 +85,12 @@ final class Flows implements AutoCloseable {
   JsonNode settled(JsonNode run) {
     assertThat(Harness.code(run)).as(run.toString()).isEqualTo("done");
     return sluice.asAgent("flow_get_run", "run", run.path("run").asText(), "waitMs", 45_000);
+  }
+
+  /** As if the process had ended and another had started. */
+  void restart() {
+    sluice.close();
+    sluice = new Harness(folder);
   }
 
   String counts() {

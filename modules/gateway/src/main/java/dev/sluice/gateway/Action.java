@@ -2,6 +2,7 @@ package dev.sluice.gateway;
 
 import dev.sluice.core.Classification;
 import dev.sluice.core.Json;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** An operation, bound to the engine that can run it. The pipeline calls these methods in order. */
@@ -16,6 +17,14 @@ public interface Action<R> {
   Preview preview();
 
   R run();
+
+  /**
+   * The approval that a person has already given for all that this adds to what was agreed before.
+   * Whatever it covers must still collect it.
+   */
+  default Optional<String> standingApproval() {
+    return Optional.empty();
+  }
 
   /** An action that only reads and has nothing to show beforehand. */
   static <R> Action<R> reading(Supplier<R> work) {

@@ -46,8 +46,12 @@ public record ApprovalQueue(Entries entries) {
     return has(id, Approval.Status.PENDING);
   }
 
+  public boolean isApproved(String id) {
+    return has(id, Approval.Status.APPROVED);
+  }
+
   public boolean isAnswered(String id) {
-    return has(id, Approval.Status.APPROVED) || has(id, Approval.Status.DENIED);
+    return isApproved(id) || has(id, Approval.Status.DENIED);
   }
 
   /** Takes back a request whose plan will not be run, with any approval that it has got. */

@@ -47,7 +47,7 @@ record Dispatch(
 
   static Planned plan(Services services, Caller caller, Request request, Trace trace) {
     if (request.consent() instanceof Consent.Step step) {
-      step.secrets().forEach(trace::hide);
+      step.secrets().forEach(trace::hideInput);
       trace.note("run", step.run());
       trace.note("step", step.step());
     }

@@ -71,6 +71,11 @@ public final class JsonSize {
     };
   }
 
+  /** Whether {@link #fit} may have shortened this part of what it was given. */
+  public static boolean mayBeShortened(JsonNode part) {
+    return part.isContainerNode() || part.asText().endsWith(CUT);
+  }
+
   /** As many whole elements as fit. */
   static ArrayNode leading(JsonNode array, long budget) {
     ArrayNode kept = Json.array();

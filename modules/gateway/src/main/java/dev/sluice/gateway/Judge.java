@@ -69,7 +69,7 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
       return preview(operation, verdict);
     }
     if (verdict.effect() != Effect.READ) {
-      obtainConsent(operation, verdict);
+      obtainConsent(operation, action, verdict);
     }
     call.cancellation().check();
     if (verdict.effect() != Effect.READ) {
@@ -131,7 +131,7 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
         : Optional.empty();
   }
 
-  private void obtainConsent(Operation<?> operation, Verdict verdict) {
+  private void obtainConsent(Operation<?> operation, Action<?> action, Verdict verdict) {
     if (call.request().consent() instanceof Consent.Step step) {
       StepConsent.require(this, step, operation, verdict);
       return;
@@ -142,7 +142,13 @@ record Judge(Call call, WorkspaceScope scope, Actions actions) {
     String text = fingerprint(operation, verdict);
     call.trace().note("fingerprint", text);
     if (verdict.decision() == Decision.APPROVE) {
-      Approvals.require(call, text, verdict.classification(), shown(operation, verdict));
+      action
+          .standingApproval()
+          .ifPresentOrElse(
+              approval -> call.trace().note("approval", approval),
+              () ->
+                  Approvals.require(
+                      call, text, verdict.classification(), shown(operation, verdict)));
     } else if (!(call.request().consent() instanceof Consent.Yes)) {
       Confirmations.require(
           call,

@@ -8,11 +8,22 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Cuts a result to its caller's size, and says how to get the rest. */
-final class ResultLimit {
+public final class ResultLimit {
   /** Room for the fields that announce the cut. */
   private static final long NOTICE_BYTES = 200;
 
+  private static final String CUT = "Cut to size. ";
+  private static final String PAGED = CUT + "Repeat with offset: nextOffset, or a larger maxBytes.";
+
   private ResultLimit() {}
+
+  /**
+   * Whether values inside this result were shortened, as against whole rows left for a next page.
+   */
+  public static boolean shortenedValuesOf(JsonNode result) {
+    String hint = result.path("hint").asText();
+    return result.path("truncated").asBoolean() && hint.startsWith(CUT) && !hint.equals(PAGED);
+  }
 
   /** {@code keep} stores the whole result for {@code result_read} and returns its id. */
   static ObjectNode apply(
@@ -29,8 +40,7 @@ final class ResultLimit {
       long room = budget - JsonSize.of(page(result, Json.array()));
       ArrayNode whole = JsonSize.leading(rows, room);
       if (!whole.isEmpty()) {
-        return page(result, whole)
-            .put("hint", "Cut to size. Repeat with offset: nextOffset, or a larger maxBytes.");
+        return page(result, whole).put("hint", PAGED);
       }
       JsonNode first = rows.get(0);
       if (room > first.size() * 16L) {
@@ -54,11 +64,11 @@ final class ResultLimit {
   private static ObjectNode announced(ObjectNode cut, Optional<String> id) {
     cut.put("truncated", true);
     if (id.isEmpty()) {
-      return cut.put("hint", "Cut to size. Repeat with a larger maxBytes.");
+      return cut.put("hint", CUT + "Repeat with a larger maxBytes.");
     }
     if (!cut.has("result")) {
       cut.put("result", id.get());
     }
-    return cut.put("hint", "Cut to size. result_read pages the whole of result " + id.get() + ".");
+    return cut.put("hint", CUT + "result_read pages the whole of result " + id.get() + ".");
   }
 }

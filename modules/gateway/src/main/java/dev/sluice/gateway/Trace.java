@@ -34,6 +34,7 @@ public final class Trace {
   private final String calledAs;
   private final ObjectNode event = Json.object();
   private final List<String> extraSecrets = new CopyOnWriteArrayList<>();
+  private final List<String> secretInputs = new CopyOnWriteArrayList<>();
   private final List<Outcome.Image> images = new ArrayList<>(0);
   private ObjectNode arguments = Json.object();
   private CallOptions options = CallOptions.NONE;
@@ -60,6 +61,11 @@ public final class Trace {
     extraSecrets.add(secret);
   }
 
+  /** Masks a flow's secret input, even one that is an ordinary word, for the rest of this call. */
+  public void hideInput(String secret) {
+    secretInputs.add(secret);
+  }
+
   /** Sends an image beside the result. */
   public void attach(Outcome.Image image) {
     images.add(image);
@@ -77,7 +83,7 @@ public final class Trace {
   }
 
   Masker masker() {
-    return services.maskers().bestAvailable().with(extraSecrets);
+    return services.maskers().bestAvailable().with(extraSecrets).withInputs(secretInputs);
   }
 
   List<Outcome.Image> images() {

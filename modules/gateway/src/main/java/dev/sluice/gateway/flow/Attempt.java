@@ -289,6 +289,6 @@ final class Attempt {
   }
 
   private JsonNode mask(JsonNode value) {
-    return services.maskers().current().with(values.secrets()).mask(value);
+    return services.maskers().current().withInputs(values.secrets()).mask(value);
   }
 }

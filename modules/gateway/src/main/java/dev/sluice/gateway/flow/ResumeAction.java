@@ -1,6 +1,6 @@
 package dev.sluice.gateway.flow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Effect;
@@ -11,18 +11,22 @@ import dev.sluice.core.flow.FlowOperation;
 import dev.sluice.core.flow.RunStatus;
 import dev.sluice.gateway.Actions;
 import dev.sluice.gateway.Preview;
-import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rest of a run that waits, failed or was interrupted, by the definition that it started with.
  */
 final class ResumeAction extends RunAction {
-  private record Stored(Run run, RunBook.Source source, List<StepRecord> steps) {}
+  private record Stored(
+      Run run, RunBook.Source source, List<StepRecord> steps, Optional<RunBook.Agreed> agreed) {}
 
   private final FlowOperation.Resume resume;
   private @Nullable String choice;
+
+  /** Set if only an approved step held the run up, which then goes on as it was first agreed. */
+  private @Nullable Grant standing;
 
   ResumeAction(FlowOperation.Resume resume, RunDesk desk, Actions actions) {
     super(desk, actions);
@@ -35,7 +39,8 @@ final class ResumeAction extends RunAction {
         desk.inBook(
             book -> {
               Run run = book.get(resume.run(), call.caller());
-              return new Stored(run, book.sourceOf(run), book.stepsOf(run, 0));
+              return new Stored(
+                  run, book.sourceOf(run), book.stepsOf(run, 0), book.agreedIfApproved(run));
             });
     Run run = stored.run();
     List<StepRecord> done =
@@ -47,15 +52,17 @@ final class ResumeAction extends RunAction {
                       "The run's status is " + run.status().label() + ", so it cannot be resumed.")
                   .attach(run.summary().retain("run", "status"));
         };
-    String inputs =
-        new String(
-            call.services().vault().decrypt(Base64.getDecoder().decode(stored.source().inputs())),
-            UTF_8);
+    standing =
+        stored
+            .agreed()
+            .map(agreed -> unseal(agreed.grant(), Grant.class))
+            .filter(grant -> grant.policy() == call.workspace().effectivePolicy())
+            .orElse(null);
     ObjectNode failure = run.status() == RunStatus.FAILED ? null : run.state().failure();
     return new Script(
         run,
         Definition.of(stored.source().definition()),
-        Json.read(inputs, ObjectNode.class),
+        unseal(stored.source().inputs(), ObjectNode.class),
         done.stream()
             .map(
                 step ->
@@ -69,8 +76,19 @@ final class ResumeAction extends RunAction {
   }
 
   @Override
+  public Optional<String> standingApproval() {
+    return rehearsed().run().approval().filter(_ -> standing != null && choice == null);
+  }
+
+  @Override
+  Grant grant() {
+    return standingApproval().isPresent() ? requireNonNull(standing) : super.grant();
+  }
+
+  @Override
   public Preview preview() {
     Preview rest = super.preview();
+    standingApproval().ifPresent(approval -> rest.shown().put("approved", approval));
     if (choice != null) {
       rest.shown().put("inDoubt", choice);
     }
@@ -91,7 +109,9 @@ final class ResumeAction extends RunAction {
   @Override
   void prepare(RunBook book, Script launched) {
     book.requireUnchanged(launched.run());
-    launched.run().approval().ifPresent(book.approvals()::withdraw);
+    if (standingApproval().isEmpty()) {
+      launched.run().approval().ifPresent(book.approvals()::withdraw);
+    }
     for (int position = 0; position < launched.done().size(); position++) {
       if (launched.done().get(position).status() != StepRecord.Status.SUCCEEDED) {
         book.put(launched.run(), position, launched.done().get(position));

@@ -1,5 +1,7 @@
 package dev.sluice.gateway.flow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
 import dev.sluice.core.ErrorCode;
@@ -13,6 +15,7 @@ import dev.sluice.gateway.Actions;
 import dev.sluice.gateway.Call;
 import dev.sluice.gateway.Preview;
 import java.time.Duration;
+import java.util.Base64;
 
 /**
  * Starts or resumes a run. Either shows every step that is left, and consent covers what it showed.
@@ -32,7 +35,7 @@ abstract sealed class RunAction implements Action<ObjectNode> permits StartActio
     preview =
         new Lazy<>(
             () -> {
-              script.get().values().secrets().forEach(call.trace()::hide);
+              script.get().values().secrets().forEach(call.trace()::hideInput);
               return new RunPreview(call, actions, script.get());
             });
   }
@@ -41,6 +44,22 @@ abstract sealed class RunAction implements Action<ObjectNode> permits StartActio
 
   /** Stores what the run needs, in the transaction that sets it going. */
   abstract void prepare(RunBook book, Script launched);
+
+  /** What its steps are held to. */
+  Grant grant() {
+    return preview.get().grant();
+  }
+
+  final String seal(Object value) {
+    return Base64.getEncoder()
+        .encodeToString(call.services().vault().encrypt(Json.write(value).getBytes(UTF_8)));
+  }
+
+  final <T> T unseal(String sealed, Class<T> type) {
+    return Json.read(
+        new String(call.services().vault().decrypt(Base64.getDecoder().decode(sealed)), UTF_8),
+        type);
+  }
 
   final int depth() {
     return call.request().consent() instanceof Consent.Step step ? step.depth() : 0;
@@ -65,7 +84,15 @@ abstract sealed class RunAction implements Action<ObjectNode> permits StartActio
     Script launched = script.get();
     String id = launched.run().id();
     call.trace().note(depth() == 0 ? "run" : "innerRun", id);
-    desk.runners().launch(launched, preview.get().grant(), book -> prepare(book, launched));
+    Grant grant = grant();
+    desk.runners()
+        .launch(
+            launched,
+            grant,
+            book -> {
+              prepare(book, launched);
+              book.put(launched.run(), new RunBook.Agreed(seal(grant)));
+            });
     if (launched.run().approval().isPresent()) {
       desk.notices().publish();
     }

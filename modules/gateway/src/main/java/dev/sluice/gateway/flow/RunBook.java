@@ -29,6 +29,10 @@ record RunBook(Entries entries, Home home) {
   @Stored(id = "flow_run_source", label = "run's source")
   record Source(ObjectNode definition, String inputs, JsonNode shownInputs) {}
 
+  /** The run's latest {@link Grant}. It is encrypted, since its digests cover secret inputs. */
+  @Stored(id = "flow_run_grant", label = "run's grant")
+  record Agreed(String grant) {}
+
   @Stored(id = "flow_run_result", label = "run's result")
   record Result(JsonNode value) {}
 
@@ -74,6 +78,13 @@ record RunBook(Entries entries, Home home) {
     return entries.find(Source.class, run.id()).orElseThrow();
   }
 
+  /** What was agreed for a run whose waiting step has been approved since. */
+  Optional<Agreed> agreedIfApproved(Run run) {
+    return run.approval()
+        .filter(approvals()::isApproved)
+        .flatMap(_ -> entries.find(Agreed.class, run.id()));
+  }
+
   Optional<JsonNode> resultOf(Run run) {
     return entries.find(Result.class, run.id()).map(Result::value);
   }
@@ -97,6 +108,10 @@ record RunBook(Entries entries, Home home) {
 
   void put(Run run, Source source) {
     entries.put(run.id(), source, PARTS_KEPT_FOR);
+  }
+
+  void put(Run run, Agreed agreed) {
+    entries.put(run.id(), agreed, PARTS_KEPT_FOR);
   }
 
   void put(Run run, Result result) {

@@ -12,10 +12,13 @@ import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.saved.Secret;
+import dev.sluice.gateway.JsonSize;
+import dev.sluice.gateway.ResultLimit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -90,15 +93,27 @@ final class RunValues {
       throw SluiceException.badParams(
           "The value at " + pointer + " was masked, so it cannot be passed on.");
     }
-    if (References.root(pointer).equals("steps")
-        && (value.isArray() || value.isTextual())
-        && root.at(JsonPointer.compile(pointer).head()).path("truncated").asBoolean()) {
+    if (isCut(pointer, value)) {
       throw new SluiceException(
               ErrorCode.TOO_LARGE,
               "The result that holds " + pointer + " was cut, so it cannot be passed on.")
           .hint("Raise that step's limit, or narrow what it reads.");
     }
     return value;
+  }
+
+  /** A tool marks a cut beside the value; the gateway marks one at the top of the whole result. */
+  private boolean isCut(String pointer, JsonNode value) {
+    if (References.root(pointer).equals("inputs")) {
+      return false;
+    }
+    JsonPointer place = JsonPointer.compile(pointer);
+    return ((value.isArray() || value.isTextual())
+            && root.at(place.head()).path("truncated").asBoolean())
+        || (JsonSize.mayBeShortened(value)
+            && Stream.iterate(place, Objects::nonNull, JsonPointer::head)
+                .map(root::at)
+                .anyMatch(ResultLimit::shortenedValuesOf));
   }
 
   /** For the history and for messages. */
@@ -116,10 +131,7 @@ final class RunValues {
             pointer -> {
               JsonNode value = root.at(pointer);
               // A masked cell matters only to an item that uses it.
-              return value.isArray()
-                      && !root.at(JsonPointer.compile(pointer).head()).path("truncated").asBoolean()
-                  ? value
-                  : toUse(pointer);
+              return value.isArray() && !isCut(pointer, value) ? value : toUse(pointer);
             });
     if (!list.isArray()) {
       throw SluiceException.badParams("'forEach' needs a list.");

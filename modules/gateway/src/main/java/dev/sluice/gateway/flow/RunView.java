@@ -83,7 +83,9 @@ record RunView(RunBook book, Run run) {
               "hint",
               run.approval().filter(book.approvals()::isPending).isPresent()
                   ? "It goes on once a person approves; approval_get waits for that. If its process has ended, use flow_resume_run."
-                  : "flow_resume_run shows what is left, and asks.");
+                  : run.approval().filter(book.approvals()::isApproved).isPresent()
+                      ? "Its step is approved. If its process has ended, flow_resume_run goes on without asking again."
+                      : "flow_resume_run shows what is left, and asks.");
       case INTERRUPTED ->
           view.put("hint", "flow_resume_run goes on without repeating a finished step.");
       case SUCCEEDED, FAILED, CANCELLED -> view;

@@ -1,16 +1,17 @@
 package dev.sluice.gateway.flow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Ids;
 import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
+import dev.sluice.core.call.Consent;
 import dev.sluice.core.flow.FlowOperation;
 import dev.sluice.core.flow.RunStatus;
 import dev.sluice.gateway.Actions;
 import dev.sluice.gateway.Preview;
-import java.util.Base64;
+import dev.sluice.policy.mask.Masker;
 import java.util.List;
 
 /** A new run of a saved flow. */
@@ -37,7 +38,27 @@ final class StartAction extends RunAction {
             call.caller().isOperator(),
             Run.now(),
             state);
-    return new Script(run, definition, definition.bind(start.inputs()), List.of(), null, depth());
+    ObjectNode inputs = definition.bind(start.inputs());
+    if (call.request().consent() instanceof Consent.Step step) {
+      refuseExposing(step.secrets(), definition, inputs);
+    }
+    return new Script(run, definition, inputs, List.of(), null, depth());
+  }
+
+  /** The steps of an inner run mask only what its own flow declares to be secret. */
+  private void refuseExposing(List<String> outerSecrets, Definition definition, ObjectNode inputs) {
+    Masker outer = Masker.PATTERNS_ONLY.withInputs(outerSecrets);
+    for (Input input : definition.inputs()) {
+      if (!input.secret() && outer.holdsKnown(inputs.path(input.name()))) {
+        throw SluiceException.denied(
+                "The input '"
+                    + input.name()
+                    + "' of flow '"
+                    + start.flow().name()
+                    + "' is not secret, and would be given a secret.")
+            .hint("Declare it with secret: true.");
+      }
+    }
   }
 
   @Override
@@ -49,12 +70,11 @@ final class StartAction extends RunAction {
 
   @Override
   void prepare(RunBook book, Script launched) {
-    String sealed =
-        Base64.getEncoder()
-            .encodeToString(
-                call.services().vault().encrypt(Json.write(launched.inputs()).getBytes(UTF_8)));
+
     book.put(
-        launched.run(), new RunBook.Source(start.flow().value().definition(), sealed, shownInputs));
+        launched.run(),
+        new RunBook.Source(
+            start.flow().value().definition(), seal(launched.inputs()), shownInputs));
   }
 
   /**

@@ -31,11 +31,15 @@ final class KnownSecrets {
 
   KnownSecrets(Set<String> secrets) {
     for (String secret : secrets) {
-      if (secret.length() >= PREFIX && !ORDINARY.matcher(secret).matches()) {
+      if (!isOrdinary(secret)) {
         hasNumbers |= secret.chars().allMatch(Character::isDigit);
         forms(secret).forEach(this::add);
       }
     }
+  }
+
+  static boolean isOrdinary(String secret) {
+    return secret.length() < PREFIX || ORDINARY.matcher(secret).matches();
   }
 
   boolean hasNumbers() {
@@ -94,7 +98,8 @@ final class KnownSecrets {
                     .replaceAll(escape -> escape.group().toLowerCase(Locale.ROOT)),
                 json.substring(1, json.length() - 1),
                 secret.replace("'", "''"),
-                HexFormat.of().formatHex(bytes)));
+                HexFormat.of().formatHex(bytes),
+                HexFormat.of().withUpperCase().formatHex(bytes)));
     for (Base64.Encoder encoder : List.of(Base64.getEncoder(), Base64.getUrlEncoder())) {
       forms.add(encoder.encodeToString(bytes));
       // Inside longer Base64 the secret starts at one of three alignments; its edges vary.

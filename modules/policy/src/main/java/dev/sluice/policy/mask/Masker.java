@@ -39,6 +39,7 @@ public final class Masker {
   private final Set<String> extras;
 
   private final KnownSecrets knownExtras;
+  private final OrdinaryWords words;
   private volatile @Nullable Masker lastExtended;
 
   /** Field and column names repeat in every result, so each is examined once. */
@@ -47,25 +48,42 @@ public final class Masker {
   private record Name(String masked, boolean credential) {}
 
   public Masker(Set<String> secrets) {
-    this(new KnownSecrets(secrets), Set.of());
+    this(new KnownSecrets(secrets), Set.of(), OrdinaryWords.NONE);
   }
 
-  private Masker(KnownSecrets known, Set<String> extras) {
+  private Masker(KnownSecrets known, Set<String> extras, OrdinaryWords words) {
     this.known = known;
+    this.words = words;
     this.extras = extras;
     knownExtras = new KnownSecrets(extras);
   }
 
   /** A masker that also knows {@code secrets}, such as access tokens fetched during a call. */
   public Masker with(Collection<String> secrets) {
-    if (secrets.isEmpty()) {
-      return this;
-    }
+    return secrets.isEmpty() ? this : extended(secrets, words);
+  }
+
+  /**
+   * A masker that also knows a run's secret inputs. A run puts them where no pattern sees a
+   * credential, so those that are ordinary words are masked too.
+   */
+  public Masker withInputs(Collection<String> secrets) {
+    return secrets.isEmpty() ? this : extended(secrets, words.and(secrets));
+  }
+
+  /** Whether any text in the value holds a known secret, with no guessing by patterns. */
+  public boolean holdsKnown(JsonNode value) {
+    return value.isTextual()
+        ? !knownSpans(value.textValue()).isEmpty()
+        : value.valueStream().anyMatch(this::holdsKnown);
+  }
+
+  private Masker extended(Collection<String> secrets, OrdinaryWords allWords) {
     var all = new HashSet<>(extras);
     all.addAll(secrets);
     Masker extended = lastExtended;
-    if (extended == null || !extended.extras.equals(all)) {
-      extended = new Masker(known, all);
+    if (extended == null || !extended.extras.equals(all) || !extended.words.equals(allWords)) {
+      extended = new Masker(known, all, allWords);
       lastExtended = extended;
     }
     return extended;
@@ -77,12 +95,18 @@ public final class Masker {
     char[] chars = text.toCharArray();
     known.find(text, chars, found);
     knownExtras.find(text, chars, found);
+    words.find(text, found);
     return found;
   }
 
   /** What would be masked, in order and without overlap. */
   public List<Span> spans(String text) {
+    return spans(text, words);
+  }
+
+  private List<Span> spans(String text, OrdinaryWords asWords) {
     var found = new ArrayList<Span>();
+    asWords.find(text, found);
     char[] chars = text.toCharArray();
     known.find(text, chars, found);
     knownExtras.find(text, chars, found);
@@ -105,7 +129,10 @@ public final class Masker {
   }
 
   public String mask(String text) {
-    List<Span> spans = spans(text);
+    return mask(text, spans(text));
+  }
+
+  private static String mask(String text, List<Span> spans) {
     if (spans.isEmpty()) {
       return text;
     }
@@ -206,7 +233,8 @@ public final class Masker {
   private Name name(String text) {
     Name name = names.get(text);
     if (name == null) {
-      name = new Name(mask(text), CredentialKeys.matches(text));
+      // A secret that is a word such as "name" must not rename a result's fields.
+      name = new Name(mask(text, spans(text, OrdinaryWords.NONE)), CredentialKeys.matches(text));
       if (text.length() <= MAX_REMEMBERED_LENGTH && names.size() < MAX_REMEMBERED) {
         names.put(text, name);
       }

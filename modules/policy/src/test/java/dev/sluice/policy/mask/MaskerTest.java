@@ -114,4 +114,23 @@ class MaskerTest {
                   0 <= span.start() && span.start() < span.end() && span.end() <= text.length());
     }
   }
+
+  @Test
+  void aStoredSecretIsMaskedInHexOfEitherCase() {
+    assertThat(
+            new Masker(Set.of("Zq81-secret")).mask("5a7138312d736563726574 5A7138312D736563726574"))
+        .isEqualTo(Secret.MASK + " " + Secret.MASK);
+  }
+
+  @Test
+  void aRunsSecretInputIsMaskedEvenAsAnOrdinaryWord() {
+    Masker masker = Masker.PATTERNS_ONLY.withInputs(List.of("name", "42", "masked"));
+    assertThat(
+            masker
+                .mask("login -pname a%20name 'name' rename names 420 42 [sluice:masked]")
+                .replace(Secret.MASK, "*"))
+        .isEqualTo("login -p* a%20* '*' rename names 420 * *");
+    assertThat(masker.mask(Json.object().put("name", "name").put("exitCode", 42)))
+        .isEqualTo(Json.object().put("name", Secret.MASK).put("exitCode", 42));
+  }
 }
