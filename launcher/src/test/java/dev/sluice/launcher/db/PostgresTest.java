@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.testkit.Cases;
 import dev.sluice.testkit.PostgresServer;
 import dev.sluice.testkit.Programs;
 import dev.sluice.testkit.Relay;
@@ -41,6 +42,27 @@ class PostgresTest extends DatabaseTest {
                   "select count(*) from pg_locks where locktype = 'advisory' and objid = 7"))
           .isEqualTo("0");
     }
+  }
+
+  @Test
+  void thePreviewOfAReadJudgesItsFunctionsAsTheCallDoes() {
+    use(Engine.POSTGRES);
+    assertThat(previewed("db_query_readonly", "select twice(2)")).isEqualTo("read run");
+    assertThat(previewed("db_query_readonly", "select tidy()")).isEqualTo("risky deny");
+    assertThat(previewed("db_export", "select nextval('ticket')")).isEqualTo("risky deny");
+    assertThat(previewed("db_verify", "select tidy()")).isEqualTo("read run");
+  }
+
+  private String previewed(String tool, String sql) {
+    ObjectNode reply =
+        done(
+            sluice.asAgent(
+                "tool_preview",
+                "tool",
+                tool,
+                "arguments",
+                Cases.args("connection", "db", "sql", sql)));
+    return reply.path("effect").asText() + " " + reply.path("decision").asText();
   }
 
   @Test

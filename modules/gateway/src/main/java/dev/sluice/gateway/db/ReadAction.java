@@ -1,7 +1,10 @@
 package dev.sluice.gateway.db;
 
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
 import dev.sluice.core.Effect;
+import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.db.Sql;
@@ -10,7 +13,9 @@ import dev.sluice.gateway.Preview;
 import dev.sluice.policy.sql.SqlClassifier;
 import dev.sluice.policy.sql.SqlStatement;
 import dev.sluice.sql.Guard;
+import dev.sluice.sql.Reads;
 import java.util.List;
+import java.util.Set;
 
 /** An action on one statement that must be a read. */
 abstract class ReadAction<R> implements Action<R> {
@@ -41,7 +46,27 @@ abstract class ReadAction<R> implements Action<R> {
 
   @Override
   public final Preview preview() {
-    return Preview.of(Json.object().put("sql", given.text()));
+    ObjectNode shown = Json.object().put("sql", given.text());
+    try {
+      return new Preview(shown, NullNode.instance, classifyFunctions(access.guard(statements)));
+    } catch (SluiceException failure) {
+      if (failure.code() != ErrorCode.CONNECTION_FAILED) {
+        throw failure;
+      }
+      return Preview.of(
+          shown.put("note", "Its functions were not judged. " + failure.getMessage()));
+    }
+  }
+
+  /** What the catalog says of the functions, as it will again when the statement runs. */
+  Classification classifyFunctions(Guard guard) {
+    return access
+        .read(session -> Reads.unsafeCall(session, guard, Set.of()))
+        .map(
+            function ->
+                Classification.risky("it calls " + function + ", which may have an effect")
+                    .withHint("Use db_execute."))
+        .orElse(Classification.READ);
   }
 
   @Override

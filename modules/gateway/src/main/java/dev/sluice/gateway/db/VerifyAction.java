@@ -28,6 +28,13 @@ final class VerifyAction extends ReadAction<ObjectNode> {
   }
 
   @Override
+  Classification classifyFunctions(Guard guard) {
+    return access.connection().engine() == DbEngine.JDBC
+        ? super.classifyFunctions(guard)
+        : Classification.READ;
+  }
+
+  @Override
   ObjectNode run(SqlStatement statement, Sql sql, Guard guard) {
     if (access.connection().engine() == DbEngine.JDBC) {
       var _ =
