@@ -12,6 +12,9 @@ final class CredentialAssignments {
       Pattern.compile(
           "|\\?|\\$\\w+|\\$[{(].*|\\w+ \\$\\{/[^{}]*}|(\\w+ )?\\{\\{[^{}]*}}|[{\\[]|\\*+|(?i:null|none|true|false|yes|no)|"
               + Pattern.quote(Secret.MASK));
+  private static final Pattern SECRET_VARIABLE =
+      Pattern.compile(
+          "[A-Z0-9_]+(?<!PUBLIC|PRIMARY|FOREIGN|SORT|PARTITION|CACHE)_(KEY|PASS|PW|SALT)");
   private static final Pattern PORT = Pattern.compile("\\d{1,5}([/?,;\\s]|$)");
   private static final Pattern WHOLE_URL = Pattern.compile("[\\w:+]+://.*");
 
@@ -82,7 +85,7 @@ final class CredentialAssignments {
     int keyStart =
         back(keyEnd, c -> Character.isLetterOrDigit(c) || c == '_' || c == '-' || c == '.');
     String key = text.substring(keyStart, keyEnd);
-    if (!CredentialKeys.matches(key)
+    if (!(CredentialKeys.matches(key) || setsSecretVariable(keyStart, at))
         || (keyStart > 0 && text.charAt(keyStart - 1) == '/' && text.charAt(at) == ':')) {
       return at + 1;
     }
@@ -98,6 +101,15 @@ final class CredentialAssignments {
       return add(start + 1, closingQuote(start));
     }
     return unquoted(key, keyStart, start > at + 1, start);
+  }
+
+  /** A line of an .env file. Elsewhere such a name, like ORDER_KEY, is often a column. */
+  private boolean setsSecretVariable(int keyStart, int at) {
+    return text.charAt(at) == '='
+        && (keyStart == 0
+            || text.charAt(keyStart - 1) == '\n'
+            || text.startsWith("export ", keyStart - 7))
+        && SECRET_VARIABLE.matcher(text).region(keyStart, at).matches();
   }
 
   private int unquoted(String key, int keyStart, boolean spaced, int start) {

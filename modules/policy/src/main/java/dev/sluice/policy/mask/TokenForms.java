@@ -38,6 +38,11 @@ final class TokenForms {
               "--(?:password|passphrase|token|api-key|client-secret) +(?![-$])('[^']*+'|\"[^\"]*+\"|\\S+)"),
           new Form("requirepass |masterauth ", "[a-z]+ +(\\S+)"));
 
+  private static final Lazy<Pattern> KEY_FOOTER =
+      new Lazy<>(() -> Pattern.compile("-----END [A-Z0-9 ]{0,30}PRIVATE KEY"));
+  private static final Lazy<Pattern> BASE64_LINE =
+      new Lazy<>(() -> Pattern.compile("[A-Za-z0-9+/=]++\\R"));
+
   /** The first two characters of every beginning, which rule out nearly every word at once. */
   private static final BitSet STARTS = new BitSet(1 << 14);
 
@@ -65,7 +70,26 @@ final class TokenForms {
     }
   }
 
+  /** The Base64 lines above a key's last line, as tail shows them without its first. */
+  private static void keyEndingAt(String text, int footer, List<Span> found) {
+    int start = footer;
+    while (start > 0 && text.charAt(start - 1) == '\n') {
+      int line = text.lastIndexOf('\n', start - 2) + 1;
+      if (!BASE64_LINE.get().matcher(text).region(line, start).matches()) {
+        break;
+      }
+      start = line;
+    }
+    if (start < footer) {
+      found.add(new Span(start, start + text.substring(start, footer).stripTrailing().length()));
+    }
+  }
+
   private static int match(String text, int at, List<Span> found) {
+    if (text.startsWith("-----END", at)
+        && KEY_FOOTER.get().matcher(text).region(at, text.length()).lookingAt()) {
+      keyEndingAt(text, at, found);
+    }
     for (Form form : FORMS) {
       for (String beginning : form.beginnings()) {
         if (text.startsWith(beginning, at)) {
