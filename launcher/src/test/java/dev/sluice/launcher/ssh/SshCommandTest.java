@@ -273,7 +273,11 @@ class SshCommandTest extends SshFixture {
         .isEqualTo(Cases.args("connection", "web", "exitCode", 0, "stdout", "hi\n", "stderr", ""));
     assertThat(code(result.at("/results/1"))).isEqualTo("CONNECTION_FAILED");
     assertThat(result.path("failed").asInt()).isOne();
-    assertThat(sluice.asAgent("ssh_list_history").at("/events/0/arguments/command").asText())
+    assertThat(
+            sluice
+                .asAgent("ssh_list_history", "connection", "down")
+                .at("/events/0/arguments/command")
+                .asText())
         .isEqualTo("echo hi");
   }
 

@@ -58,8 +58,13 @@ final class SystemActions {
         && (call.caller().role() != Caller.Role.TOKEN
             || record.path("principal").asText().equals(call.caller().principal()))
         && (query.tools().isEmpty() || query.tools().contains(record.path("tool").asText()))
-        && (query.target() == null || query.target().equals(record.path("target").asText()))
+        && (query.target() == null || touched(record, query.target()))
         && (!query.failuresOnly() || record.has("code"));
+  }
+
+  /** A call to several hosts has their names, with commas between them, as its target. */
+  private static boolean touched(ObjectNode record, String target) {
+    return ("," + record.path("target").asText() + ",").contains("," + target + ",");
   }
 
   private static ObjectNode verify(Call call) {

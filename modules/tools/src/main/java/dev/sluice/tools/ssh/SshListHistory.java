@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
         "List the commands, file changes and transfers on SSH hosts, newest first, with denials and failures.",
     example = "--connection web --limit 20")
 record SshListHistory(
-    @Arg(value = "Only those on this connection alone.", names = SshConnection.class)
+    @Arg(value = "Only those on this connection.", names = SshConnection.class)
         @Nullable String connection,
     @Arg(value = "How many, by default 50.", min = 1, max = 10_000) @Nullable Integer limit,
     @Arg("Only events whose seq is below this, for paging.") @Nullable Long before)
