@@ -8,8 +8,9 @@ import com.github.difflib.algorithm.DiffAlgorithmListener;
 import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.List;
+import java.util.RandomAccess;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 
@@ -23,8 +24,8 @@ public final class UnifiedDiff {
   private UnifiedDiff() {}
 
   public static String of(String path, String before, String after) {
-    List<String> old = lines(before);
-    List<String> changed = lines(after);
+    List<String> old = new Lines(before);
+    List<String> changed = new Lines(after);
     try {
       return text(path, old, DiffUtils.diff(old, changed, new EditLimit()), true);
     } catch (CancellationException tooDifferent) {
@@ -50,15 +51,6 @@ public final class UnifiedDiff {
         ? text
         : text.substring(0, Math.min(text.length(), MAX_CHARS)).stripTrailing()
             + "\n(The rest is too long to show, and may hold more changes.)\n";
-  }
-
-  private static List<String> lines(String text) {
-    var lines = new ArrayList<>(List.of(text.split("\n", -1)));
-    String last = lines.removeLast();
-    if (!last.isEmpty()) {
-      lines.add(last + "\n\\ No newline at end of file");
-    }
-    return lines;
   }
 
   private static Patch<String> lineByLine(List<String> old, List<String> changed) {
@@ -93,6 +85,33 @@ public final class UnifiedDiff {
         IntStream.range(0, Math.min(one.size(), other.size()))
             .takeWhile(i -> one.get(i).equals(other.get(i)))
             .count();
+  }
+
+  /** Cuts each line out when it is asked for, since millions of strings would fill the heap. */
+  private static final class Lines extends AbstractList<String> implements RandomAccess {
+    private final String text;
+    private final int[] starts;
+
+    Lines(String text) {
+      this.text = text;
+      starts =
+          IntStream.range(0, text.length())
+              .filter(at -> at == 0 || text.charAt(at - 1) == '\n')
+              .toArray();
+    }
+
+    @Override
+    public String get(int index) {
+      int end = index + 1 < starts.length ? starts[index + 1] : text.length();
+      return text.charAt(end - 1) == '\n'
+          ? text.substring(starts[index], end - 1)
+          : text.substring(starts[index]) + "\n\\ No newline at end of file";
+    }
+
+    @Override
+    public int size() {
+      return starts.length;
+    }
   }
 
   private static final class EditLimit implements DiffAlgorithmListener {

@@ -63,7 +63,9 @@ record TextPatch(byte[] content, int replacements) {
     }
     refuseMaskedLines(text, matches, search.length(), secrets, path);
 
-    var patched = new StringBuilder();
+    var patched =
+        new StringBuilder(
+            text.length() + matches.length * (replacement.length() - search.length()));
     int from = 0;
     for (int match : matches) {
       patched.append(text, from, match).append(replacement);
