@@ -136,7 +136,7 @@ final class RunAction implements Action<ObjectNode> {
     ObjectNode result = Json.object().put("stdout", "").put("stderr", "");
     UnaryOperator<String> mask =
         text -> {
-          String masked = masker.mask(text);
+          String masked = masker.mask(DescribedEnvironments.mask(run.command().text(), text));
           if (!masked.equals(text)) {
             result.put("masked", true);
           }

@@ -102,11 +102,16 @@ final class Arguments {
   private void operand(Word word) {
     if (!beforeSubcommand()) {
       operands.add(word);
-    } else if (rule.subcommands().get(subcommands).contains(word.text())) {
+    } else if (isNextSubcommand(word.text())) {
       subcommands++;
     } else {
       throw misfit("runs " + program + " " + word.shown() + ", which is not known to be harmless");
     }
+  }
+
+  private boolean isNextSubcommand(String text) {
+    List<String> choices = rule.subcommands().get(subcommands);
+    return choices.contains("NAME") ? text.matches("\\w[\\w.@-]*") : choices.contains(text);
   }
 
   private void flag(Word word) {

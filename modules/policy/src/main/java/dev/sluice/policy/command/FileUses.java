@@ -24,6 +24,8 @@ final class FileUses {
   private final List<Word> written = new ArrayList<>();
   private final List<Search> searches = new ArrayList<>();
 
+  private boolean describesContainers;
+
   FileUses(String startFolder) {
     folders.add(startFolder);
   }
@@ -38,6 +40,10 @@ final class FileUses {
 
   void readWhole(List<Word> files) {
     readWhole.addAll(files);
+  }
+
+  void describeContainers() {
+    describesContainers = true;
   }
 
   void filter(List<Word> files) {
@@ -74,7 +80,15 @@ final class FileUses {
                             List.of(search.folder()),
                             path -> searching(paths, path, search.included()))))
         .flatMap(verdicts -> verdicts)
-        .reduce(Classification.READ, Classification::orGraver);
+        .reduce(describing(piped), Classification::orGraver);
+  }
+
+  private Classification describing(boolean piped) {
+    return describesContainers && piped
+        ? Classification.risky(
+                "it filters the output of 'describe', whose container environments can be masked only in place")
+            .withHint("Run describe with no pipe, or use kubectl events --for.")
+        : Classification.READ;
   }
 
   private Stream<Classification> judge(List<Word> files, Function<String, Classification> byPath) {

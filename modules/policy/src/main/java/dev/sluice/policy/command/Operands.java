@@ -13,6 +13,10 @@ final class Operands {
     switch (rule.operands()) {
       case "none" -> require(program, arguments, operands, _ -> false);
       case "names" -> require(program, arguments, operands, Operands::cannotBecomeFlag);
+      case "described" -> {
+        require(program, arguments, operands, Operands::cannotBecomeFlag);
+        files.describeContainers();
+      }
       case "files" -> files.filter(operands);
       case "whole" -> files.readWhole(operands);
       case "file" -> {

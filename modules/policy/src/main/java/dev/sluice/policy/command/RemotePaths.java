@@ -52,6 +52,10 @@ public final class RemotePaths {
       paths(
           "etc usr bin sbin lib lib32 lib64 boot dev proc sys run var/run var/lib var/spool private/etc");
 
+  /** Folders under /etc whose every file is loaded as settings, so that no key can lie there. */
+  private static final List<String> SETTINGS_FOLDERS =
+      words("sites-enabled sites-available cron.d logrotate.d sysctl.d limits.d sshd_config.d");
+
   /** Files that grant logins, or that run as part of later commands. */
   private static final List<List<String>> CONTROLLING =
       paths(
@@ -93,7 +97,8 @@ public final class RemotePaths {
     if (SECRET_FOLDERS.stream().anyMatch(folder -> passesThrough(segments, folder))) {
       return Secrecy.SECRET;
     }
-    if (isLogGlob(name, segments)) {
+    if (isLogGlob(name, segments)
+        || (name.equals("*") && holdsSettings(segments.subList(0, segments.size() - 1)))) {
       return Secrecy.OPEN;
     }
     return secrecyOfName(name);
@@ -142,7 +147,9 @@ public final class RemotePaths {
     if (homes.stream().anyMatch(home -> startsWith(home, segments))) {
       return false;
     }
-    if (holdsLogs(segments) || (!segments.isEmpty() && segments.getLast().endsWith(".log"))) {
+    if (holdsLogs(segments)
+        || holdsSettings(segments)
+        || (!segments.isEmpty() && segments.getLast().endsWith(".log"))) {
       return true;
     }
     boolean holdsHomes =
@@ -181,6 +188,10 @@ public final class RemotePaths {
 
   private static boolean holdsLogs(List<String> segments) {
     return segments.contains("log") || segments.contains("logs") || segments.indexOf("sys") == 0;
+  }
+
+  private static boolean holdsSettings(List<String> segments) {
+    return segments.indexOf("etc") == 0 && SETTINGS_FOLDERS.contains(segments.getLast());
   }
 
   private boolean isInHome(List<String> segments) {

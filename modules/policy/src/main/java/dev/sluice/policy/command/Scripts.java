@@ -34,12 +34,19 @@ final class Scripts {
               + SUBSTITUTION
               + ") *+(?=[;}]|\\z)))*+[ ;}]*+");
 
-  /**
-   * After a print, a > or | may be a redirection. Nothing else writes or runs, but for these words.
-   */
+  /** Nothing but a redirection and these words writes or runs. */
   private static final Pattern AWK_ESCAPE =
       Pattern.compile(
-          "(?s)system|getline|ENVIRON|ARG[CV]|SYMTAB|extension|@|\\\\\\R|print.*(?:>|(?<!\\|)\\|(?!\\|))");
+          "(?<![Ff]ile)system(?![a-z])|getline|ENVIRON|ARG[CV]|SYMTAB|extension|@|\\\\\\R");
+
+  private static final Pattern AWK_REDIRECTION =
+      Pattern.compile("(?s)print.*(?:>|(?<!\\|)\\|(?!\\|))");
+
+  /** With no slash in it, it cannot start inside a regular expression and run on into code. */
+  private static final Pattern AWK_STRING = Pattern.compile("\"(?:[^\"\\\\/\\n]|\\\\[^/\\n])*+\"");
+
+  private static final Pattern AWK_WITH_CLEAR_STRINGS =
+      Pattern.compile("(?:[^\"#\\\\]|" + AWK_STRING.pattern() + ")*+");
 
   private static final Pattern TEXT_FORMAT =
       Pattern.compile("(?:[^%\\\\]|\\\\[^0-7xuU]|%%|%-?\\d*+s)*+");
@@ -53,7 +60,15 @@ final class Scripts {
   }
 
   static boolean awkOnlyPrints(Word script) {
-    return isPlain(script) && !AWK_ESCAPE.matcher(script.text()).find();
+    String text = script.text();
+    if (!isPlain(script) || AWK_ESCAPE.matcher(text).find()) {
+      return false;
+    }
+    String code =
+        AWK_WITH_CLEAR_STRINGS.matcher(text).matches()
+            ? AWK_STRING.matcher(text).replaceAll(" ")
+            : text;
+    return !AWK_REDIRECTION.matcher(code).find();
   }
 
   /** %n sets a variable, and zsh evaluates the argument of a number as an expression. */
