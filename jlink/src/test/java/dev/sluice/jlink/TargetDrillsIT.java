@@ -6,8 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.testkit.McpClient;
 import dev.sluice.testkit.PostgresServer;
 import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.Relay;
+import dev.sluice.testkit.SshServer;
 import dev.sluice.testkit.TestDatabase;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -64,10 +67,38 @@ class TargetDrillsIT {
   }
 
   @Test
+  void sshdRestartsDuringAWrite() {
+    try (var host = new SshServer().trustIn(image.home().getParent())) {
+      image.setUp(host.connectionLine("web"));
+      Path marks = host.remoteHome().resolve("marks");
+      try (McpClient client = image.mcp()) {
+        var write =
+            CompletableFuture.supplyAsync(
+                () ->
+                    client.call(
+                        "ssh_exec",
+                        "connection",
+                        "web",
+                        "command",
+                        "echo once >> " + marks + "; sleep 20"));
+        Programs.await(() -> "the command", () -> Files.exists(marks) || write.isDone());
+        host.restart();
+        assertThat(code(write.join())).isEqualTo("OUTCOME_UNKNOWN");
+        assertThat(
+                client
+                    .call("ssh_run_diagnostic", "connection", "web", "command", "cat " + marks)
+                    .path("stdout")
+                    .asText())
+            .isEqualTo("once\n");
+      }
+    }
+  }
+
+  @Test
   void theDatabaseLinkStallsAndThenDropsDuringACommit() throws IOException {
     PostgresServer server = PostgresServer.shared();
     TestDatabase db = server.newDatabase().run("create table t(n int)");
-    try (var link = new FaultyLink(server.port())) {
+    try (var link = new Relay(server.port())) {
       image.setUp(
           "db create-connection pg "
               + db.url().replace(":" + server.port(), ":" + link.port())
@@ -86,7 +117,7 @@ class TargetDrillsIT {
         link.stall();
         assertThat(code(stalled.join())).isEqualTo("TIMEOUT");
         assertThat(read(client).path("rows")).hasToString("[[0]]");
-        link.cutAfter("commit\0");
+        link.hangUpAfter("COMMIT");
         assertThat(
                 code(
                     client.call(
