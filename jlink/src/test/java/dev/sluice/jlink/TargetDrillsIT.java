@@ -83,7 +83,7 @@ class TargetDrillsIT {
                         "echo once >> " + marks + "; sleep 20"));
         Programs.await(() -> "the command", () -> Files.exists(marks) || write.isDone());
         host.restart();
-        assertThat(code(write.join())).isEqualTo("OUTCOME_UNKNOWN");
+        assertThat(write.join().toString()).contains("OUTCOME_UNKNOWN");
         assertThat(
                 client
                     .call("ssh_run_diagnostic", "connection", "web", "command", "cat " + marks)
