@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -26,6 +27,11 @@ class TargetDrillsIT {
   @BeforeEach
   void makeHome(@TempDir Path folder) {
     image = new Image(folder);
+  }
+
+  /** Not on the common pool, which has one thread here and also tells when a process has ended. */
+  private static CompletableFuture<JsonNode> meanwhile(Supplier<JsonNode> call) {
+    return CompletableFuture.supplyAsync(call, Thread::startVirtualThread);
   }
 
   private static String code(JsonNode reply) {
@@ -44,7 +50,7 @@ class TargetDrillsIT {
     try (McpClient client = image.mcp()) {
       assertThat(code(read(client))).isEqualTo("done");
       var write =
-          CompletableFuture.supplyAsync(
+          meanwhile(
               () ->
                   client.call(
                       "db_execute",
@@ -73,7 +79,7 @@ class TargetDrillsIT {
       Path marks = host.remoteHome().resolve("marks");
       try (McpClient client = image.mcp()) {
         var write =
-            CompletableFuture.supplyAsync(
+            meanwhile(
                 () ->
                     client.call(
                         "ssh_exec",
@@ -105,8 +111,7 @@ class TargetDrillsIT {
               + "?sslmode=disable");
       try (McpClient client = image.mcp()) {
         Object[] slowRead = {"connection", "pg", "sql", "select pg_sleep(30)", "timeoutMs", 4000};
-        var stalled =
-            CompletableFuture.supplyAsync(() -> client.call("db_query_readonly", slowRead));
+        var stalled = meanwhile(() -> client.call("db_query_readonly", slowRead));
         Programs.await(
             () -> "the read",
             () ->

@@ -72,7 +72,7 @@ final class PostgresGuard {
   private static final String TRIPWIRE =
       """
       prepare sluice_guard(name[], name[], text) as select 1 / (not (
-        exists (select from pg_catalog.pg_class where relname = any ((select $1)::name[]) and relkind = 'v' and oid::int8 >= 16384)
+        exists (select from unnest((select $1)) n, lateral (select from pg_catalog.pg_class where relname = n and relkind = 'v' and oid::int8 >= 16384 offset 0) v)
         or exists (select from pg_catalog.pg_proc where proname = any ((select $2)::name[]) and (provolatile = 'v' or prokind = 'a' and oid::int8 >= 16384))
         or exists (select from pg_catalog.pg_operator where oid >= 16384 and strpos((select $3), oprname::text) > 0
           and (select provolatile from pg_catalog.pg_proc where oid = oprcode) = 'v')
