@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Calls every tool on small input through each interface, following {@code every-tool.sluice}. */
 record ToolTour(Image image) {
@@ -87,21 +88,7 @@ record ToolTour(Image image) {
 
   /** A process that stays up is timed on its second round. */
   private void tour(String way, Map<String, String> variables, Report report) throws IOException {
-    String token =
-        image
-            .run(
-                "token",
-                "create",
-                "--name",
-                way,
-                "--tools",
-                "*",
-                "--rate-limit",
-                "100000",
-                "--json")
-            .json()
-            .path("token")
-            .asText();
+    String token = token(way, "--tools", "*");
     Process server = image.process("serve", "--port", "0").start();
     try (McpClient mcp = image.mcp()) {
       var http =
@@ -114,11 +101,7 @@ record ToolTour(Image image) {
                     way,
                     false,
                     confirming(call -> McpClient.resultOf(mcp.request("tools/call", call))));
-            case "HTTP" ->
-                new Door(
-                    way,
-                    false,
-                    confirming(call -> McpClient.resultOf(http.rpc("tools/call", call).rpc())));
+            case "HTTP" -> new Door(way, false, overHttp(http));
             case "batch" -> new Door(way, true, this::inBatch);
             default -> new Door(way, true, this::oneShot);
           };
@@ -183,6 +166,42 @@ record ToolTour(Image image) {
           .set("confirmation_text", first.result().path("confirmation_text"));
       return Timed.of(() -> send.apply(Cases.args("name", tool, "arguments", arguments)));
     };
+  }
+
+  /** Entities are granted for one connection, so their calls take a token of their own. */
+  private BiFunction<String, ObjectNode, Timed> overHttp(WireClient general) {
+    var byConnection = new HashMap<String, WireClient>();
+    return (tool, arguments) -> {
+      WireClient client =
+          !tool.startsWith("entity_") || !arguments.has("connection")
+              ? general
+              : byConnection.computeIfAbsent(
+                  arguments.path("connection").asText(),
+                  name ->
+                      general.bearing(
+                          token(
+                              "entities" + name,
+                              "--connection",
+                              name,
+                              "--read",
+                              "*",
+                              "--write",
+                              "*",
+                              "--call",
+                              "*")));
+      return confirming(call -> McpClient.resultOf(client.rpc("tools/call", call).rpc()))
+          .apply(tool, arguments);
+    };
+  }
+
+  private String token(String name, String... grants) {
+    Stream<String> words =
+        Stream.of("token", "create", "--name", name, "--rate-limit", "100000", "--json");
+    return image
+        .run(Stream.concat(words, Stream.of(grants)).toArray(String[]::new))
+        .json()
+        .path("token")
+        .asText();
   }
 
   private Timed oneShot(String tool, ObjectNode arguments) {
