@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the values in {@code password=…}, {@code "token": "…"} and {@code user:password@host}. */
 final class CredentialAssignments {
@@ -86,7 +87,7 @@ final class CredentialAssignments {
         back(keyEnd, c -> Character.isLetterOrDigit(c) || c == '_' || c == '-' || c == '.');
     String key = text.substring(keyStart, keyEnd);
     if (!(CredentialKeys.matches(key) || setsSecretVariable(keyStart, at))
-        || (keyStart > 0 && text.charAt(keyStart - 1) == '/' && text.charAt(at) == ':')) {
+        || (text.charAt(at) == ':' && isPathOrComplaint(key, keyStart))) {
       return at + 1;
     }
     int start = forward(forward(at + 1, c -> c == '=' || c == '>'), c -> c == ' ' || c == '\t');
@@ -110,6 +111,17 @@ final class CredentialAssignments {
             || text.charAt(keyStart - 1) == '\n'
             || text.startsWith("export ", keyStart - 7))
         && SECRET_VARIABLE.matcher(text).region(keyStart, at).matches();
+  }
+
+  /** As in {@code /etc/passwd:root}, or a parser's {@code unexpected token: FORM}. */
+  private boolean isPathOrComplaint(String key, int keyStart) {
+    return text.startsWith("/", keyStart - 1)
+        || (key.equals("token")
+            && Stream.of("unexpected ", "unrecognized ")
+                .anyMatch(
+                    word ->
+                        text.regionMatches(
+                            true, keyStart - word.length(), word, 0, word.length())));
   }
 
   private int unquoted(String key, int keyStart, boolean spaced, int start) {

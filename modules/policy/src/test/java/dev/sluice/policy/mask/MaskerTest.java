@@ -41,6 +41,7 @@ class MaskerTest {
         "key «AKIAABCDEFGHIJKLMNOP» and «ghp_0123456789abcdefABCDEF0123456789abcd»",
         "jwt «eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.c2lnbmF0dXJl» end",
         "mysql --password «abc» shop",
+        "Unexpected token: FORM, unrecognized token: \"1x\", bad token: «abc»",
         "==> deploy <==\n«AAAA\r\nBB==»\r\n-----END RSA PRIVATE KEY-----\nCCCC\n-----END CERTIFICATE-----",
         "STRIPE_KEY=«abc»\nexport FTP_PASS='«a b»'\nPUBLIC_KEY=abc\nwhere ORDER_KEY=5",
         "sha 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08 on postgres",
