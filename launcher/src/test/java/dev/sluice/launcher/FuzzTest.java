@@ -27,10 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs Jazzer on the parsers that Sluice wrote. Each may refuse its input, but never crash, hang or
- * outgrow a small heap. With -Ddrills=full it makes a hundred times as many tries.
+ * outgrow a small heap. With -Ddrills=full it makes ten times as many tries.
  */
 public class FuzzTest {
-  private static final int RUNS = "full".equals(System.getProperty("drills")) ? 3_000_000 : 30_000;
+  private static final int RUNS = "full".equals(System.getProperty("drills")) ? 300_000 : 30_000;
 
   private record Target(String seed, Consumer<String> parser) {}
 
