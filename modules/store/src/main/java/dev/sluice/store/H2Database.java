@@ -1,6 +1,7 @@
 package dev.sluice.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.h2.api.ErrorCode.DATABASE_ALREADY_OPEN_1;
 
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
@@ -9,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
 import org.h2.jdbc.JdbcConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +54,7 @@ final class H2Database implements Database {
     if (format > 0 && (Files.notExists(file) || Files.size(file) == 0)) {
       throw unusable("its file is missing or empty", null);
     }
-    try (Connection connection = new JdbcConnection(url, new Properties(), "", "", false)) {
+    try (Connection connection = connect()) {
       var statements = new Statements(connection);
       if (format < Migrations.FORMAT) {
         Migrations.apply(statements);
@@ -63,6 +66,21 @@ final class H2Database implements Database {
       return result;
     } catch (SQLException e) {
       throw unusable(String.valueOf(e.getMessage()).lines().findFirst().orElse(""), e);
+    }
+  }
+
+  /** A killed process gives up its locks one by one, so H2's own may outlast ours for a moment. */
+  private Connection connect() throws SQLException {
+    long limit = System.nanoTime() + Duration.ofSeconds(5).toNanos();
+    while (true) {
+      try {
+        return new JdbcConnection(url, new Properties(), "", "", false);
+      } catch (SQLException e) {
+        if (e.getErrorCode() != DATABASE_ALREADY_OPEN_1 || System.nanoTime() - limit > 0) {
+          throw e;
+        }
+        LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+      }
     }
   }
 

@@ -9,10 +9,16 @@ import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.Shelf;
 import dev.sluice.core.saved.Variable;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,6 +64,20 @@ class StoreTest {
     Files.write(folder.resolve("store/sluice.mv.db"), backup);
     assertThat(open().snapshot().find("w", Variable.class, "v").orElseThrow().value().text())
         .isEqualTo("old");
+  }
+
+  @Test
+  void waitsOutTheFileLockOfAProcessThatIsEnding() throws IOException {
+    Store store = open();
+    try (var file =
+        FileChannel.open(folder.resolve("store/sluice.mv.db"), StandardOpenOption.WRITE)) {
+      FileLock held = file.lock();
+      var write = CompletableFuture.supplyAsync(() -> store.apply(List.of(put("a", null)), true));
+      assertThatThrownBy(() -> write.get(300, TimeUnit.MILLISECONDS))
+          .isInstanceOf(TimeoutException.class);
+      held.release();
+      assertThat(write.join()).hasSize(1);
+    }
   }
 
   @Test
