@@ -8,8 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
@@ -38,6 +41,7 @@ public final class Linker {
             .map(Path::of)
             .toList());
     linker.addLaunchers();
+    linker.preferCiphers();
     SqliteLibrary.unpackInto(linker.image.resolve("lib"));
     try (var postgres = new PostgresStandIn()) {
       linker.train(postgres.url());
@@ -88,6 +92,17 @@ public final class Linker {
     }
   }
 
+  /** Providers load in order until one has the algorithm, and every start needs SunJCE's. */
+  private void preferCiphers() throws IOException {
+    Path file = image.resolve("conf/security/java.security");
+    Matcher entries =
+        Pattern.compile("(?m)^(security\\.provider\\.\\d+=)(\\w+)").matcher(Files.readString(file));
+    List<String> names = entries.results().map(entry -> entry.group(2)).toList();
+    Iterator<String> reordered =
+        Stream.concat(Stream.of("SUN", "SunJCE"), names.stream()).distinct().iterator();
+    Files.writeString(file, entries.replaceAll(entry -> "$1" + reordered.next()));
+  }
+
   /** A cache from an earlier link could run that link's code, so none is ever reused. */
   private void train(String postgresUrl) throws IOException, InterruptedException {
     Path log = work.resolve("training.log");
@@ -96,6 +111,7 @@ public final class Linker {
         new ProcessBuilder(
                 image.resolve("bin/java").toString(),
                 "-XX:AOTCacheOutput=" + cache,
+                "@" + source.resolve("training.options"),
                 "-m",
                 "dev.sluice.launcher/dev.sluice.launcher.Training",
                 work.toString(),

@@ -138,7 +138,7 @@ final class PostgresStandIn implements AutoCloseable {
         String body = new String(body(), UTF_8);
         switch (type) {
           case 'P' -> {
-            sql = body.split("\0")[1].strip();
+            sql = body.split("\0", -1)[1].strip();
             send('1');
           }
           case 'B' -> send('2');
@@ -146,7 +146,7 @@ final class PostgresStandIn implements AutoCloseable {
           case 'D' -> describe(sql);
           case 'E' -> execute(sql);
           case 'Q' -> {
-            execute(body.split("\0")[0]);
+            execute(body.split("\0", -1)[0]);
             ready();
           }
           case 'S' -> ready();
@@ -161,7 +161,7 @@ final class PostgresStandIn implements AutoCloseable {
         return;
       }
       Stream<Object> fields =
-          COLUMNS.stream()
+          columns(sql).stream()
               .flatMap(
                   column ->
                       Stream.of(
@@ -172,16 +172,22 @@ final class PostgresStandIn implements AutoCloseable {
                           (short) -1,
                           -1,
                           (short) 0));
-      send('T', Stream.concat(Stream.of((short) COLUMNS.size()), fields).toArray());
+      send('T', Stream.concat(Stream.of((short) columns(sql).size()), fields).toArray());
     }
 
     private void execute(String sql) throws IOException {
-      for (int row = 0; row < (sql.contains("from orders") ? 10 : 0); row++) {
+      for (int row = 0; row < (sql.matches(".* from (orders|items).*") ? 2 : 0); row++) {
         Stream<Object> cells =
-            COLUMNS.stream().flatMap(column -> Stream.of(column.value().length(), column.value()));
-        send('D', Stream.concat(Stream.of((short) COLUMNS.size()), cells).toArray());
+            columns(sql).stream()
+                .flatMap(column -> Stream.of(column.value().length(), column.value()));
+        send('D', Stream.concat(Stream.of((short) columns(sql).size()), cells).toArray());
       }
       send('C', (sql.matches("(?i)begin.*") ? "BEGIN" : "SELECT 0") + "\0");
+    }
+
+    /** The query that is repeated has only what most results have. */
+    private static List<Column> columns(String sql) {
+      return sql.contains("from orders") ? COLUMNS : COLUMNS.subList(0, 2);
     }
 
     private String exchange(int step, String challenge) throws IOException {

@@ -1,5 +1,6 @@
 package dev.sluice.launcher;
 
+import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
 import dev.sluice.gateway.SluiceGateway;
@@ -32,7 +33,7 @@ final class McpLaunch {
   }
 
   static Exit serve(App app, List<String> words, InputStream in, OutputStream out) {
-    // The second core loads the protocol while this one opens the home, then what a first call
+    // The second core loads Jackson while this one opens the home, then what a first call
     // needs.
     var opened = new CompletableFuture<SluiceGateway>();
     Thread.ofPlatform()
@@ -40,7 +41,7 @@ final class McpLaunch {
         .name("sluice-preload")
         .start(
             () -> {
-              StdioServer.preload();
+              var _ = Json.write(Json.parse("{}", "A sample"));
               opened.join().preload();
             });
     var flags = new Flags(words);

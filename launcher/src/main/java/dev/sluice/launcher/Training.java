@@ -1,7 +1,6 @@
 package dev.sluice.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.sluice.shell.Exit;
 import dev.sluice.shell.Screen;
@@ -9,17 +8,24 @@ import dev.sluice.shell.line.Script;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The run that the image's AOT cache is recorded from, in a throw-away home. Every start pays a
  * little for each class that it loads, so it keeps to the paths that most processes take.
  */
 public final class Training {
+  /** Enough for a query's path to be compiled, which then happens first in every process. */
+  private static final int QUERIES = 4000;
+
   private static final String HELLO =
       """
       {"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{"roots":{},"elicitation":{}},"clientInfo":{"name":"training","version":"1"}}}
@@ -29,7 +35,7 @@ public final class Training {
       """;
   private static final String QUERY =
       """
-      {"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"db_query_readonly","arguments":{"connection":"pg","sql":"select id, lower(name) from orders where id > %d and status = 'new' order by 1","limit":50}}}
+      {"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"db_query_readonly","arguments":{"connection":"pg","sql":"select id, name from items where id = %d","limit":50}}}
       """;
   private static final String COMMANDS =
       """
@@ -40,7 +46,7 @@ public final class Training {
       db execute file --sql 'insert into t values (1, ?)' --params one
       preview db execute file --sql 'update t set name = 2 where id = 1'
       db query-readonly file 'select * from t'
-      db query-readonly pg 'select * from orders' --json
+      db query-readonly pg "select o.id, lower(name) from orders o where status = 'new'" --json
       workspace current
       activity list
       """;
@@ -49,8 +55,9 @@ public final class Training {
 
   /** The arguments are a folder to work in and the URL of a PostgreSQL to read from. */
   public static void main(String[] args) throws IOException {
-    Map<String, String> environment =
-        Map.of("SLUICE_HOME", args[0] + "/home", "SLUICE_SECRET_STORE", "file");
+    var environment = new HashMap<>(System.getenv());
+    environment.keySet().removeIf(name -> name.startsWith("SLUICE_"));
+    environment.putAll(Map.of("SLUICE_HOME", args[0] + "/home", "SLUICE_SECRET_STORE", "file"));
     Screen standard = Screen.standard();
     var screen = new Screen(standard.out(), standard.err(), null);
     Path file = Files.createFile(Path.of(args[0], "training.db"));
@@ -61,14 +68,18 @@ public final class Training {
       }
     }
     try (var app = new App(environment, screen)) {
-      String requests =
-          HELLO
-              + IntStream.range(3, 1500).mapToObj(id -> QUERY.formatted(id, id)).collect(joining());
+      // Each query arrives alone, as most do.
+      List<ByteArrayInputStream> arrivals =
+          Stream.concat(
+                  Stream.of(HELLO),
+                  IntStream.range(3, QUERIES).mapToObj(id -> QUERY.formatted(id, id)))
+              .map(text -> new ByteArrayInputStream(text.getBytes(UTF_8)))
+              .toList();
       var _ =
           McpLaunch.serve(
               app,
               List.of(),
-              new ByteArrayInputStream(requests.getBytes(UTF_8)),
+              new SequenceInputStream(Collections.enumeration(arrivals)),
               OutputStream.nullOutputStream());
     }
     System.exit(0);

@@ -5,7 +5,15 @@ import java.util.List;
 
 /** What the place where output appears can do. */
 public interface Display {
-  Display PLAIN = () -> Look.PLAIN;
+  Display PLAIN = new Plain();
+
+  /** Not a lambda, which the AOT cache cannot hold for an interface with default methods. */
+  final class Plain implements Display {
+    @Override
+    public Look look() {
+      return Look.PLAIN;
+    }
+  }
 
   Look look();
 

@@ -51,7 +51,7 @@ final class QueryRace {
   }
 
   Report run() {
-    for (int round = 0; round < 9; round++) {
+    for (int round = 0; round < 21; round++) {
       contenders.forEach(this::cold);
     }
     List<Contender.Running> running = contenders.stream().map(Contender::start).toList();

@@ -11,6 +11,9 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** SHA-256, plain and keyed, without the checked exceptions that no JDK throws for them. */
 public final class Digests {
+  // Finding the algorithm takes longer than hashing a log record.
+  private static final ThreadLocal<MessageDigest> REUSED = ThreadLocal.withInitial(Digests::sha256);
+
   private Digests() {}
 
   public static MessageDigest sha256() {
@@ -22,7 +25,7 @@ public final class Digests {
   }
 
   public static String sha256Hex(byte[] content) {
-    return HexFormat.of().formatHex(sha256().digest(content));
+    return HexFormat.of().formatHex(REUSED.get().digest(content));
   }
 
   public static byte[] hmac(byte[] key, String message) {

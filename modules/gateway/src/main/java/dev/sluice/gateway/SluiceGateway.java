@@ -81,7 +81,7 @@ public final class SluiceGateway implements Gateway, AutoCloseable {
   public void preload() {
     var _ = services.maskers().bestAvailable();
     var _ = tools().find("db_query_readonly").map(ToolSpec::schema);
-    var _ = actions.sql();
+    actions.sql().preload();
   }
 
   /** What a server checks its requests' tokens with. */

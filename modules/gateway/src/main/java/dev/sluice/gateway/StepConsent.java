@@ -1,7 +1,5 @@
 package dev.sluice.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Digests;
 import dev.sluice.core.Effect;
@@ -66,7 +64,7 @@ final class StepConsent {
   }
 
   static String digest(Object value) {
-    return Digests.sha256Hex(Json.write(value).getBytes(UTF_8));
+    return Digests.sha256Hex(Json.bytes(value));
   }
 
   /** What the preview of a flow finds is its steps, which are its payload. */

@@ -15,7 +15,6 @@ import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.CallOptions;
 import dev.sluice.policy.mask.Masker;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +26,7 @@ public final class Trace {
   private static final int AGENT_RESULT_BYTES = 24_000;
   private static final int LOGGED_ARGUMENT_BYTES = 16_000;
   private static final int LOGGED_MESSAGE_BYTES = 500;
+  private static final List<String> TYPED_FIELDS = List.of("tool", "override");
 
   private final Services services;
   private final Caller caller;
@@ -166,13 +166,13 @@ public final class Trace {
 
   private ObjectNode record(Masker masker) {
     ObjectNode record = Json.object().setAll(event);
-    for (String typed : List.of("tool", "override")) {
+    for (String typed : TYPED_FIELDS) {
       if (event.get(typed) instanceof TextNode text) {
         record.put(typed, masker.mask(text.textValue()));
       }
     }
     return record
-        .put("time", Instant.ofEpochMilli(System.currentTimeMillis()).toString())
+        .put("time", Timestamps.of(System.currentTimeMillis()))
         .set("arguments", JsonSize.fit(masker.mask(arguments), LOGGED_ARGUMENT_BYTES));
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -43,7 +42,7 @@ class JsonSizeTest {
   void measuresExactlyAndCutsToTheLimit() {
     for (int i = 0; i < 500; i++) {
       ObjectNode result = object(4);
-      assertThat(JsonSize.of(result)).isEqualTo(Json.write(result).getBytes(UTF_8).length);
+      assertThat(JsonSize.of(result)).isEqualTo(Json.bytes(result).length);
       int limit = 500 + random.nextInt(3000);
       ObjectNode cut = ResultLimit.apply(result, limit, _ -> Optional.of("0123456789abcdef"));
       assertThat(JsonSize.of(cut)).isLessThanOrEqualTo(limit);

@@ -45,9 +45,10 @@ final class Pool {
     this.secrets = secrets;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Until it is edited, every call brings the same object.
   boolean serves(DbConnection wanted) {
     // What is hidden is no matter for a session, and entities ask with nothing hidden.
-    return connection.hiding(List.of()).equals(wanted.hiding(List.of()));
+    return connection == wanted || connection.hiding(List.of()).equals(wanted.hiding(List.of()));
   }
 
   /**

@@ -16,7 +16,9 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One login to a database, lent to one call at a time. */
@@ -30,6 +32,7 @@ public final class Session {
   private final Wire wire;
   private final boolean readOnly;
   private final List<String> notices = new ArrayList<>(0);
+  private final Set<String> prepared = new HashSet<>();
   private Database database;
   private volatile @Nullable Statement running;
   private boolean spoiled;
@@ -198,6 +201,15 @@ public final class Session {
     database = borrower;
     delivered = false;
     notices.clear();
+  }
+
+  /** Prepares a statement on the server, unless this session has done so. */
+  void prepareOnce(String name, String definition) throws SQLException {
+    if (!prepared.contains(name)) {
+      var _ =
+          execute(Sql.of("prepare " + name + definition, null), 0, 0, Statement::getUpdateCount);
+      prepared.add(name);
+    }
   }
 
   /** Keeps the session from being used by another call. */

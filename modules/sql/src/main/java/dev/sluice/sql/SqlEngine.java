@@ -31,6 +31,10 @@ public final class SqlEngine implements AutoCloseable {
     this.drivers = drivers;
   }
 
+  public static void preload() {
+    var _ = new org.postgresql.Driver();
+  }
+
   /** Works in the engine's read-only mode. */
   public <T> T read(Database database, Function<Session, T> work) {
     return pool(database).lend(database, true, work);

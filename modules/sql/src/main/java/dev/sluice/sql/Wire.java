@@ -1,7 +1,9 @@
 package dev.sluice.sql;
 
+import dev.sluice.core.BriskInput;
 import dev.sluice.core.db.DbAddress;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.sql.Connection;
@@ -40,7 +42,13 @@ final class Wire {
   }
 
   Socket open() throws IOException {
-    var socket = new Socket(java.net.Proxy.NO_PROXY);
+    var socket =
+        new Socket(java.net.Proxy.NO_PROXY) {
+          @Override
+          public InputStream getInputStream() throws IOException {
+            return new BriskInput(super.getInputStream());
+          }
+        };
     sockets.removeIf(Socket::isClosed);
     sockets.add(socket);
     if (cut) {

@@ -135,7 +135,7 @@ public final class Backup {
   private void addAll(BackupManifest manifest, ObjectNode written) throws IOException {
     zip.setLevel(Deflater.BEST_SPEED);
     zip.putNextEntry(new ZipEntry(BackupManifest.NAME));
-    zip.write(Json.write(manifest).getBytes(UTF_8));
+    zip.write(Json.bytes(manifest));
     // The store comes first: a file that one of its records names is then already there.
     var _ =
         new H2Database(home.folder("store"))

@@ -2,10 +2,9 @@ package dev.sluice.store;
 
 import dev.sluice.core.SluiceException;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,12 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class SharedLock {
   // Closing any channel of a file drops the process's locks on it, so each file is opened once.
   private static final Map<Path, SharedLock> OPEN = new ConcurrentHashMap<>();
-  private static final VarHandle COUNTER =
-      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final Path file;
   private final ReentrantLock threads = new ReentrantLock();
-  private final MappedByteBuffer counter;
+  private final ByteBuffer counter;
   private FileChannel channel;
 
   interface Work<T extends @Nullable Object> {
@@ -38,7 +35,8 @@ final class SharedLock {
     this.file = file;
     channel = open(file);
     // Windows locks are mandatory, so the counter and the locked byte are apart.
-    counter = channel.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES);
+    counter =
+        channel.map(FileChannel.MapMode.READ_WRITE, 0, Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   static SharedLock at(Path file) {
@@ -59,12 +57,15 @@ final class SharedLock {
   }
 
   long counter() {
-    return (long) COUNTER.getVolatile(counter, 0);
+    // Fences, since a volatile view of the buffer is slow until it is fully compiled.
+    VarHandle.fullFence();
+    return counter.getLong(0);
   }
 
   /** Only the holder may set it. */
   void setCounter(long value) {
-    COUNTER.setVolatile(counter, 0, value);
+    counter.putLong(0, value);
+    VarHandle.fullFence();
   }
 
   <T extends @Nullable Object> T holding(Work<T> work) throws IOException {

@@ -155,7 +155,7 @@ public final class WebServer implements AutoCloseable {
     echo.set(
         "headerValues",
         Json.strings(request.headers().values().stream().flatMap(List::stream).toList()));
-    reply(exchange, 200, "application/json", Json.write(echo).getBytes(UTF_8));
+    reply(exchange, 200, "application/json", Json.bytes(echo));
   }
 
   @Override

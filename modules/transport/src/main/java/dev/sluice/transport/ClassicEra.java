@@ -1,24 +1,22 @@
 package dev.sluice.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.Version;
-import io.modelcontextprotocol.common.McpTransportContext;
-import io.modelcontextprotocol.json.TypeRef;
-import io.modelcontextprotocol.server.McpRequestHandler;
-import io.modelcontextprotocol.spec.McpError;
+import dev.sluice.core.text.Names;
 import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpServerSession;
-import io.modelcontextprotocol.spec.McpServerTransport;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.ProtocolVersions;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import reactor.core.publisher.Mono;
 
-/** The protocol versions that begin with {@code initialize}: one SDK session for one client. */
+/**
+ * The protocol versions that begin with {@code initialize}, for one client. The SDK's session for
+ * them would only look the method up, at a tenth of the time of a start and of each call.
+ */
 final class ClassicEra implements Era {
   static final List<String> VERSIONS =
       List.of(
@@ -27,97 +25,60 @@ final class ClassicEra implements Era {
           ProtocolVersions.MCP_2025_06_18,
           ProtocolVersions.MCP_2025_11_25);
 
-  private final McpServerSession session;
-  private final String instructions;
+  private final Methods methods;
   private volatile Client client = Client.UNKNOWN;
 
   ClassicEra(Methods methods) {
-    instructions = methods.instructions();
-    var handlers = new HashMap<String, McpRequestHandler<?>>();
-    handlers.put("ping", (_, _) -> Mono.just(Json.object()));
-    for (String method : Methods.NAMES) {
-      handlers.put(
-          method,
-          (sdk, params) ->
-              Mono.<Object>fromSupplier(
-                      () ->
-                          methods.answer(
-                              method,
-                              (JsonNode) params,
-                              client,
-                              Exchange.in(sdk.transportContext())))
-                  .onErrorMap(
-                      SluiceException.class,
-                      wrong ->
-                          McpError.builder(McpSchema.ErrorCodes.INVALID_PARAMS)
-                              .message(wrong.getMessage())
-                              .build()));
-    }
-    session =
-        new McpServerSession(
-            "sluice", Duration.ofMinutes(10), new Replies(), this::initialize, handlers, Map.of());
-    // Until it hears this the SDK holds every request, so a client that never sends it would hang.
-    session.handle(new McpSchema.JSONRPCNotification("notifications/initialized", null)).block();
-  }
-
-  static void preload() {
-    var _ = Mono.just(Json.MAPPER.readerFor(McpSchema.InitializeRequest.class)).block();
-    var _ = Json.write(McpSchema.JSONRPCResponse.result(0, welcome(VERSIONS.getLast(), "")));
+    this.methods = methods;
   }
 
   @Override
   public void serve(Message request, Exchange exchange) {
-    JsonNode params = request.params().isObject() ? request.params() : Json.object();
-    session
-        .handle(new McpSchema.JSONRPCRequest(request.method(), request.id(), params))
-        .contextWrite(context -> context.put(McpTransportContext.KEY, exchange.asContext()))
-        .block();
+    exchange.send().accept(reply(request, exchange));
   }
 
-  private Mono<McpSchema.InitializeResult> initialize(McpSchema.InitializeRequest request) {
-    var elicitation = request.capabilities() == null ? null : request.capabilities().elicitation();
+  private ObjectNode reply(Message request, Exchange exchange) {
+    Object id = requireNonNull(request.id());
+    String method = requireNonNull(request.method());
+    try {
+      return switch (method) {
+        case McpSchema.METHOD_INITIALIZE -> Message.result(id, initialize(request.params()));
+        case McpSchema.METHOD_PING -> Message.result(id, Json.object());
+        default ->
+            Methods.NAMES.contains(method)
+                ? Message.result(id, methods.answer(method, request.params(), client, exchange))
+                : Message.error(
+                    id,
+                    ErrorCodes.METHOD_NOT_FOUND,
+                    "Method not found: " + Names.abbreviate(method));
+      };
+    } catch (SluiceException wrong) {
+      return Message.error(id, ErrorCodes.INVALID_PARAMS, wrong.getMessage());
+    }
+  }
+
+  private ObjectNode initialize(JsonNode params) {
+    JsonNode elicitation = params.path("capabilities").path("elicitation");
     // A capability that names no mode means forms.
     boolean forms =
-        elicitation != null && (elicitation.form() != null || elicitation.url() == null);
+        elicitation.isObject()
+            && (elicitation.hasNonNull("form") || !elicitation.hasNonNull("url"));
     client =
         new Client(
-            request.clientInfo() == null ? null : request.clientInfo().name(),
+            params.path("clientInfo").path("name").textValue(),
             forms ? Client.Forms.AS_REQUEST : Client.Forms.NONE);
-    String version =
-        VERSIONS.contains(request.protocolVersion())
-            ? request.protocolVersion()
-            : VERSIONS.getLast();
-    return Mono.just(welcome(version, instructions));
-  }
 
-  private static McpSchema.InitializeResult welcome(String version, String instructions) {
-    return new McpSchema.InitializeResult(
-        version,
-        McpSchema.ServerCapabilities.builder().tools(false).prompts(false).build(),
-        McpSchema.Implementation.builder(Methods.SERVER_NAME, Version.current()).build(),
-        instructions,
-        null);
-  }
-
-  /** Sends each of the session's messages through the exchange that caused it. */
-  private static final class Replies implements McpServerTransport {
-    @Override
-    public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
-      return Mono.deferContextual(
-          context -> {
-            Exchange.in(context.get(McpTransportContext.KEY)).send().accept(message);
-            return Mono.empty();
-          });
-    }
-
-    @Override
-    public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
-      return Json.MAPPER.convertValue(data, Json.MAPPER.constructType(type.getType()));
-    }
-
-    @Override
-    public Mono<Void> closeGracefully() {
-      return Mono.empty();
-    }
+    String wanted = params.path("protocolVersion").asText();
+    ObjectNode welcome =
+        Json.object()
+            .put("protocolVersion", VERSIONS.contains(wanted) ? wanted : VERSIONS.getLast());
+    ObjectNode capabilities = welcome.putObject("capabilities");
+    capabilities.putObject("prompts").put("listChanged", false);
+    capabilities.putObject("tools").put("listChanged", false);
+    welcome
+        .putObject("serverInfo")
+        .put("name", Methods.SERVER_NAME)
+        .put("version", Version.current());
+    return welcome.put("instructions", methods.instructions());
   }
 }

@@ -110,12 +110,7 @@ public final class McpEndpoint implements Endpoint {
   private Reply answerClassic(Pending pending, Message request, Visit visit) {
     String empty = EMPTY_ANSWERS.get(request.method());
     if (empty != null) {
-      return Reply.json(
-          200,
-          Json.object()
-              .put("jsonrpc", "2.0")
-              .putPOJO("id", pending.id())
-              .set("result", Json.read(empty, JsonNode.class)));
+      return Reply.json(200, Message.result(pending.id(), Json.read(empty, JsonNode.class)));
     }
     Era era;
     synchronized (sessions) {
@@ -132,7 +127,7 @@ public final class McpEndpoint implements Endpoint {
   /** One JSON reply, unless the call is slow or has something to say first. */
   private Reply answer(Era era, Message request, Visit visit) {
     boolean streams = visit.header("Accept").contains("text/event-stream");
-    if (streams && "tools/call".equals(request.method())) {
+    if (streams && Methods.CALL.equals(request.method())) {
       // Only the modern era takes a closed stream for a cancellation.
       visit.keepAlive(era instanceof ModernEra ? visit.cancellation()::cancel : () -> {});
     }
@@ -143,7 +138,7 @@ public final class McpEndpoint implements Endpoint {
             visit.bearer().caller(),
             visit.cancellation(),
             sent -> {
-              JsonNode json = Json.tree(sent);
+              JsonNode json = sent instanceof JsonNode tree ? tree : Json.tree(sent);
               if (!json.has("method")) {
                 reply.set(Reply.json(era instanceof ModernEra ? status(json) : 200, json));
               } else if (streams) {

@@ -70,9 +70,18 @@ record Message(@Nullable Object id, @Nullable String method, ObjectNode json) {
   }
 
   static ObjectNode error(@Nullable Object id, int code, String message) {
-    ObjectNode reply = Json.object().put("jsonrpc", "2.0").putPOJO("id", id);
+    ObjectNode reply = replyTo(id);
     reply.putObject("error").put("code", code).put("message", message);
     return reply;
+  }
+
+  static ObjectNode result(Object id, JsonNode result) {
+    return replyTo(id).set("result", result);
+  }
+
+  private static ObjectNode replyTo(@Nullable Object id) {
+    ObjectNode reply = Json.object().put("jsonrpc", "2.0");
+    return id instanceof Long number ? reply.put("id", number) : reply.put("id", (String) id);
   }
 
   JsonNode params() {

@@ -69,7 +69,7 @@ final class ModernEra implements Era {
 
     @Override
     public Set<String> inputRequiredMethods() {
-      return Set.of("tools/call");
+      return Set.of(Methods.CALL);
     }
 
     @Override

@@ -15,6 +15,7 @@ final class Relief {
   private static final long NOTHING = 0;
 
   private final Runnable reading;
+  private final Workers workers = new Workers();
   private final AtomicLong serving = new AtomicLong(NOTHING);
   private final Thread watcher =
       Thread.ofPlatform().daemon().name("sluice-relief").unstarted(this::watch);
@@ -35,11 +36,22 @@ final class Relief {
   boolean serve(Runnable request) {
     long ticket = tickets.incrementAndGet();
     serving.set(ticket);
+    wakeWatcher();
+    request.run();
+    return serving.compareAndSet(ticket, NOTHING);
+  }
+
+  /** Serves on another thread, for when more requests are at hand. */
+  void serveAside(Runnable request) {
+    tickets.incrementAndGet();
+    workers.execute(request);
+    wakeWatcher();
+  }
+
+  private void wakeWatcher() {
     if (asleep) {
       LockSupport.unpark(watcher);
     }
-    request.run();
-    return serving.compareAndSet(ticket, NOTHING);
   }
 
   private void watch() {
@@ -50,10 +62,11 @@ final class Relief {
       if (latest != NOTHING && serving.compareAndSet(latest, NOTHING)) {
         startReader();
       }
+      workers.startOverdue(TICK_NANOS);
       quietTicks = tickets.get() == latest ? quietTicks + 1 : 0;
       if (quietTicks > TICKS_BEFORE_SLEEP) {
         asleep = true;
-        if (serving.get() == NOTHING) {
+        if (serving.get() == NOTHING && !workers.hasWaiting()) {
           LockSupport.park();
         }
         asleep = false;

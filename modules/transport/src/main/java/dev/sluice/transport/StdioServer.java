@@ -2,32 +2,30 @@ package dev.sluice.transport;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.core.BriskInput;
 import dev.sluice.core.Json;
 import dev.sluice.core.Lazy;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.call.Gateway;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * MCP over standard input and output. The SDK's own stdio transports lose replies in bursts and at
- * the end of input, so this one sits under the SDK's servers in their place.
+ * the end of input, so this one takes their place.
  */
 public final class StdioServer {
-  // Platform threads: SQLite blocks in native code, which would pin a virtual thread's carrier.
-  private static final int WORKERS = 32;
   private static final int MAX_WAITING_BYTES = 4 * Message.MAX_BYTES;
   private static final int BYTES_PER_REQUEST = 1024;
 
@@ -40,25 +38,18 @@ public final class StdioServer {
   private final Set<Cancellation> unanswered = ConcurrentHashMap.newKeySet();
   private final Questions questions = new Questions();
   private final Semaphore room = new Semaphore(MAX_WAITING_BYTES);
-  private final ForkJoinPool workers =
-      new ForkJoinPool(WORKERS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
   private final Relief relief = new Relief(this::read);
   private final CompletableFuture<Optional<IOException>> ended = new CompletableFuture<>();
   private @Nullable Lazy<Era> era;
 
   public StdioServer(
       Gateway gateway, Caller caller, ToolSelection selection, InputStream in, OutputStream out) {
-    lines = new LineInput(in, Message.MAX_BYTES);
+    lines = new LineInput(new BriskInput(in), Message.MAX_BYTES);
     this.caller = caller;
     this.out = out;
     var methods = new Methods(gateway, selection);
     classic = new Lazy<>(() -> new ClassicEra(methods));
     modern = new Lazy<>(() -> new ModernEra(methods));
-  }
-
-  /** Loads the classes of a handshake, which takes longer than any call. It serves nobody. */
-  public static void preload() {
-    ClassicEra.preload();
   }
 
   /** Serves until the input ends and all that was read has been answered. */
@@ -89,7 +80,7 @@ public final class StdioServer {
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
         Runnable request = receive(line);
         if (request != null && (lines.hasMore() || inFlight.size() > 1)) {
-          workers.execute(request);
+          relief.serveAside(request);
         } else if (request != null && !relief.serve(request)) {
           return;
         }
@@ -171,11 +162,11 @@ public final class StdioServer {
 
   private void send(Object message) {
     try {
-      var line = new ByteArrayOutputStream(1024);
-      Json.MAPPER.writeValue(line, message);
-      line.write('\n');
+      byte[] json = Json.bytes(message);
+      byte[] line = Arrays.copyOf(json, json.length + 1);
+      line[json.length] = '\n';
       synchronized (out) {
-        line.writeTo(out);
+        out.write(line);
         out.flush();
       }
     } catch (IOException clientGone) {

@@ -3,6 +3,7 @@ package dev.sluice.core.saved;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sluice.core.Labelled;
 import dev.sluice.core.SluiceException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reference to a secret. Any saved item may hold one: the store encrypts it, and masking learns
@@ -42,6 +43,17 @@ public record Secret(@JsonProperty(Secret.FIELD) Source source, String value) {
   /** Where it is kept, in words that reveal nothing. */
   public String describe() {
     return source == Source.ENVIRONMENT ? "$" + value : "stored";
+  }
+
+  // Written out because every process gathers the secrets, and the generated methods start slowly.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Secret secret && source == secret.source && value.equals(secret.value);
+  }
+
+  @Override
+  public int hashCode() {
+    return value.hashCode();
   }
 
   @Override

@@ -89,7 +89,7 @@ final class History {
       files.sweep();
     }
     try {
-      Files.write(files.folder().resolve(id), Json.write(kept).getBytes(UTF_8));
+      Files.write(files.folder().resolve(id), Json.bytes(kept));
       return Optional.of(id);
     } catch (IOException unkept) {
       return Optional.empty();

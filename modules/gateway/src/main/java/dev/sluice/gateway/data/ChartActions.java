@@ -1,7 +1,5 @@
 package dev.sluice.gateway.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.chart.ChartData;
 import dev.sluice.chart.Painter;
@@ -75,7 +73,7 @@ record ChartActions(Call call) {
           call.trace()
               .attach(
                   call.caller().isOperator()
-                      ? new Outcome.Image(Plot.MEDIA_TYPE, Json.write(plot).getBytes(UTF_8))
+                      ? new Outcome.Image(Plot.MEDIA_TYPE, Json.bytes(plot))
                       : new Outcome.Image(
                           "image/png",
                           draw.canvas().format() == Canvas.Format.PNG

@@ -1,6 +1,5 @@
 package dev.sluice.gateway.data;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -166,9 +165,7 @@ record LogAction(DataOperation.OnLogs operation, SshActions ssh, Call call)
     return deliver(
         merged.entries(),
         result.set(
-            "cursor",
-            new Json.Verbatim(
-                HexFormat.of().formatHex(Json.write(new Cursor(after)).getBytes(UTF_8)))),
+            "cursor", new Json.Verbatim(HexFormat.of().formatHex(Json.bytes(new Cursor(after))))),
         true);
   }
 

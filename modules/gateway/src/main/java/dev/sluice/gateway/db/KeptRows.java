@@ -31,7 +31,7 @@ record KeptRows(String url, String sealed) {
   static String keep(Saved<DbConnection> connection, OldRows rows, Call call) {
     var packed = new ByteArrayOutputStream();
     try (var out = new java.util.zip.DeflaterOutputStream(packed)) {
-      out.write(Json.write(rows).getBytes(UTF_8));
+      out.write(Json.bytes(rows));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -16,12 +16,14 @@ import dev.sluice.sql.Guard;
 import dev.sluice.sql.Reads;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An action on one statement that must be a read. */
 abstract class ReadAction<R> implements Action<R> {
   private final Sql given;
   private final List<SqlStatement> statements;
   final Access access;
+  private @Nullable Classification classified;
 
   ReadAction(Sql given, Access access) {
     this.given = given;
@@ -37,11 +39,14 @@ abstract class ReadAction<R> implements Action<R> {
 
   @Override
   public final Classification classify() {
-    Classification found = Classification.READ;
-    for (SqlStatement statement : statements) {
-      found = found.orGraver(classify(statement));
+    if (classified == null) {
+      Classification found = Classification.READ;
+      for (SqlStatement statement : statements) {
+        found = found.orGraver(classify(statement));
+      }
+      classified = found.hint() == null ? found.withHint("Use db_execute.") : found;
     }
-    return found.hint() == null ? found.withHint("Use db_execute.") : found;
+    return classified;
   }
 
   @Override

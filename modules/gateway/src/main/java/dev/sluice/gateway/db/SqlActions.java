@@ -16,6 +16,8 @@ import dev.sluice.gateway.Actions;
 import dev.sluice.gateway.Call;
 import dev.sluice.gateway.Services;
 import dev.sluice.policy.sql.HiddenNames;
+import dev.sluice.policy.sql.SqlClassifier;
+import dev.sluice.policy.sql.SqlStatement;
 import dev.sluice.sql.Database;
 import dev.sluice.sql.Reports;
 import dev.sluice.sql.SqlEngine;
@@ -60,6 +62,13 @@ public final class SqlActions {
   public SqlOperation.Executed writeByKey(
       Saved<DbConnection> connection, List<Sql> statements, Call call) {
     return new KeyedWrite(statements, new Access(engine, database(connection, call), call)).run();
+  }
+
+  /** Loads the classifier and the most common driver. It connects to nothing. */
+  public void preload() {
+    SqlStatement sample = SqlStatement.split("select 1 from t", DbEngine.POSTGRES).getFirst();
+    var _ = SqlClassifier.classify(sample);
+    SqlEngine.preload();
   }
 
   public void close() {

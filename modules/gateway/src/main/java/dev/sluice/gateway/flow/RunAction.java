@@ -51,8 +51,7 @@ abstract sealed class RunAction implements Action<ObjectNode> permits StartActio
   }
 
   final String seal(Object value) {
-    return Base64.getEncoder()
-        .encodeToString(call.services().vault().encrypt(Json.write(value).getBytes(UTF_8)));
+    return Base64.getEncoder().encodeToString(call.services().vault().encrypt(Json.bytes(value)));
   }
 
   final <T> T unseal(String sealed, Class<T> type) {

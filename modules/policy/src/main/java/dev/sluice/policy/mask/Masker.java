@@ -183,7 +183,11 @@ public final class Masker {
   }
 
   private @Nullable JsonNode text(String text) {
-    String masked = mask(text);
+    List<Span> spans = spans(text);
+    if (spans.isEmpty()) {
+      return null;
+    }
+    String masked = mask(text, spans);
     return masked.equals(text) ? null : TextNode.valueOf(masked);
   }
 

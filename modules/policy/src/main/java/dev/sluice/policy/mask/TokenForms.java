@@ -1,7 +1,6 @@
 package dev.sluice.policy.mask;
 
 import dev.sluice.core.Lazy;
-import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,11 +42,14 @@ final class TokenForms {
   private static final Lazy<Pattern> BASE64_LINE =
       new Lazy<>(() -> Pattern.compile("[A-Za-z0-9+/=]++\\R"));
 
-  /** The first two characters of every beginning, which rule out nearly every word at once. */
-  private static final BitSet STARTS = new BitSet(1 << 14);
+  /** The first three characters of every beginning, which rule out nearly every word at once. */
+  private static final boolean[] STARTS = new boolean[1 << 15];
 
   static {
-    FORMS.forEach(form -> form.beginnings().forEach(beginning -> STARTS.set(pair(beginning, 0))));
+    FORMS.forEach(
+        form ->
+            form.beginnings()
+                .forEach(beginning -> STARTS[slot(beginning.toCharArray(), 0)] = true));
   }
 
   private TokenForms() {}
@@ -66,7 +68,7 @@ final class TokenForms {
       // In escaped text a line starts after the n of "\n".
       boolean starts = wordCharacter && (!inWord || (i > 1 && chars[i - 2] == '\\'));
       inWord = wordCharacter;
-      i = starts && STARTS.get(pair(text, i)) ? match(text, i, found) : i + 1;
+      i = starts && STARTS[slot(chars, i)] ? match(text, i, found) : i + 1;
     }
   }
 
@@ -104,7 +106,7 @@ final class TokenForms {
     return at + 1;
   }
 
-  private static int pair(String text, int at) {
-    return ((text.charAt(at) & 0x7f) << 7) | (text.charAt(at + 1) & 0x7f);
+  private static int slot(char[] chars, int at) {
+    return ((chars[at] & 31) << 10) | ((chars[at + 1] & 31) << 5) | (chars[at + 2] & 31);
   }
 }

@@ -15,6 +15,11 @@ import java.util.stream.IntStream;
 public final class SqlStatement {
   private static final int MAX_DEPTH = 200;
 
+  /** Common words that PostgreSQL takes for a relation only in quotes or after a dot. */
+  private static final Set<String> RESERVED =
+      Token.words(
+          "select from where and or not in is null as on join group having order asc desc limit offset");
+
   private final DbEngine engine;
   private final String script;
   private final int start;
@@ -84,14 +89,21 @@ public final class SqlStatement {
 
   public Mentions mentions() {
     var names = new HashSet<String>();
+    var relations = new HashSet<String>();
     var called = new HashSet<String>();
     var qualified = new HashSet<String>();
     var symbols = new StringBuilder();
+    // A SELECT reads no relation before its first FROM or TABLE.
+    boolean reading = engine != DbEngine.POSTGRES || !has(0, "select");
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
       if (token.isName()) {
         String name = engine == DbEngine.POSTGRES ? token.text() : token.folded();
         names.add(name);
+        if (reading && !(engine == DbEngine.POSTGRES && token.isIn(RESERVED) && !has(i - 1, "."))) {
+          relations.add(name);
+        }
+        reading |= name.equals("from") || name.equals("table");
         if (has(i + 1, "(")) {
           called.add(name);
         } else if (has(i - 1, ".")) {
@@ -101,7 +113,7 @@ public final class SqlStatement {
         symbols.append(token.text());
       }
     }
-    return new Mentions(names, called, qualified, symbols.toString());
+    return new Mentions(names, relations, called, qualified, symbols.toString());
   }
 
   DbEngine engine() {

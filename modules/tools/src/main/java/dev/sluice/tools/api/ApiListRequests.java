@@ -1,6 +1,5 @@
 package dev.sluice.tools.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -59,7 +58,7 @@ record ApiListRequests(
               .put("method", request.spec().method())
               .put("url", request.spec().url().text())
               .put("path", tree.path(request));
-      room -= Json.write(row).getBytes(UTF_8).length + 1;
+      room -= Json.bytes(row).length + 1;
       if (room < 0 && !page.isEmpty()) {
         break;
       }

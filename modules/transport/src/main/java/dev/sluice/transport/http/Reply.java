@@ -18,8 +18,7 @@ public record Reply(int status, Map<String, String> headers, byte[] body) {
   }
 
   public static Reply json(int status, Object json) {
-    return new Reply(
-        status, Map.of("Content-Type", "application/json"), Json.write(json).getBytes(UTF_8));
+    return new Reply(status, Map.of("Content-Type", "application/json"), Json.bytes(json));
   }
 
   public Reply with(String header, String value) {
