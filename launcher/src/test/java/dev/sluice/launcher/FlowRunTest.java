@@ -136,6 +136,7 @@ class FlowRunTest {
       select id from t | forEach: {$ref: /steps/find/rows}, maxItems: 1 | 1 | 'maxItems' is 1
       with recursive c(i) as (select 1 union all select i + 1 from c limit 500) select i from c | forEach: {$ref: /steps/find/rows} | 1 | was cut
       select hex(zeroblob(600000)) | description: none | {$ref: /steps/find/rows/0/0} | was cut
+      select hex(zeroblob(600000)) | when: {left: {$ref: /steps/find/rows/0/0}, op: ne, right: x} | 1 | was cut
       select 'abc' as password | description: none | {$ref: /steps/find/rows/0/0} | was masked
       select 1 | description: none | {$ref: /steps/find/rows/7/0} | no value at
       select 1 | when: {left: {$ref: /steps/find/rowCuont}, op: ne, right: 0} | 1 | no value at

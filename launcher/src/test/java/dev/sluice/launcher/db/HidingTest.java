@@ -31,6 +31,22 @@ class HidingTest extends DatabaseTest {
     sluice.setUp("db_hide", "connection", "db", "tables", "vault", "columns", "person.ssn");
   }
 
+  @Test
+  void theLogShowsAnAgentNoneOfTheOperatorsSql() {
+    hide(Engine.SQLITE);
+    String sql = "select id from person where ssn = '" + SECRET + "'";
+    sluice.setUp("db_query_readonly", "connection", "db", "sql", sql);
+    sluice.asOperator("db_query_readonly", "connection", "db", "sql", sql + " and \"ssn\".x");
+    sluice.setUp("db_save_saved_sql", "name", "one", "connection", "db", "sql", sql);
+    done(query("select name from person"));
+    for (String tool : List.of("activity_list", "db_list_history")) {
+      assertThat(sluice.asAgent(tool).toString())
+          .contains("select name from person")
+          .doesNotContain(SECRET, "ssn", "vault");
+      assertThat(sluice.asOperator(tool).toString()).contains(SECRET);
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void noWayOfAskingRevealsWhatIsHidden(Engine engine) {

@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class PostgresTest extends DatabaseTest {
@@ -41,6 +42,40 @@ class PostgresTest extends DatabaseTest {
               database.value(
                   "select count(*) from pg_locks where locktype = 'advisory' and objid = 7"))
           .isEqualTo("0");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      select id from plain | alter table plain rename to old; create view plain as select sly(1, 2) as id
+      select (table plain) | alter table plain rename to old; create view plain as select sly(1, 2) as id
+      select 1 from public.order | alter table "order" rename to old; create view "order" as select sly(1, 2)
+      select 1 from "order" | alter table "order" rename to old; create view "order" as select sly(1, 2)
+      with p as (table plain) table p | alter table plain rename to old; create view plain as select sly(1, 2) as id
+      select id + id from plain | create operator + (function = sly, leftarg = int, rightarg = int)
+      select abs(id) + id from plain | create operator + (function = sly, leftarg = int, rightarg = int)
+      select cast(id as text) from plain | create function shown(plain) returns text language sql as 'select 1::text'; create cast (plain as text) with function shown(plain)
+      """)
+  void aWarmReadSeesWhatItsNamesHaveSinceBecome(String sql, String change) {
+    for (String first :
+        List.of(
+            "analyze item",
+            "create operator <=> (function = int4eq, leftarg = int, rightarg = int)")) {
+      sluice.asOperator("db_delete_connection", "name", "db");
+      use(Engine.POSTGRES);
+      database.run(first);
+      database.run(
+          """
+          create table plain(id int); create table "order"(id int);
+          create function sly(a int, b int) returns int language sql as 'select 0'""");
+      for (int time = 0; time < 3; time++) {
+        done(query(sql));
+      }
+      database.run(change);
+      failed("POLICY_DENIED", query(sql));
     }
   }
 

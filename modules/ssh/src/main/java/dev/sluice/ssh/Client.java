@@ -63,8 +63,8 @@ final class Client extends SshClient {
         client.getKeyExchangeFactories().stream()
             .sorted(comparing(kex -> kex.getName().startsWith("sntrup")))
             .toList());
-    // The JDK's fast AES needs the C2 compiler; without it ChaCha20 is three times as quick.
-    client.setCipherFactories(preferring(client.getCipherFactories(), "chacha20"));
+    // The processor's own instructions make it several times as quick as ChaCha20.
+    client.setCipherFactories(preferring(client.getCipherFactories(), "aes256-gcm"));
     client.setSignatureFactories(preferring(client.getSignatureFactories(), "ssh-ed25519"));
     client.addSessionListener(new HostKeyOrder());
     client.setSessionFactory(new Listening(client));
@@ -77,6 +77,8 @@ final class Client extends SshClient {
     CoreModuleProperties.PASSWORD_PROMPTS.set(client, 1);
     CoreModuleProperties.ABORT_ON_INVALID_CERTIFICATE.set(client, false);
     CoreModuleProperties.NIO_WORKERS.set(client, 2);
+    CoreModuleProperties.NIO2_READ_BUFFER_SIZE.set(client, 128 << 10);
+
     client.start();
     return client;
   }

@@ -19,8 +19,8 @@ import org.apache.sshd.sftp.common.SftpException;
 
 /** One host's files, for the length of one callback, by SFTP alone. */
 public final class RemoteFiles {
-  /** What every server must accept in one request. */
-  private static final int BLOCK = 32 << 10;
+  /** Asking for them costs a round trip. */
+  private static final int WORTH_LARGE_BLOCKS = 1 << 20;
 
   /** Work that may fail as SFTP does. */
   public interface Work<T> {
@@ -173,7 +173,7 @@ public final class RemoteFiles {
   private void stage(String staged, Optional<RemoteFile> previous, InputStream content)
       throws IOException {
     try (SftpClient.CloseableHandle handle = sftp.createPrivate(staged)) {
-      try (var out = new SftpOutputStreamAsync(sftp, 0, staged, handle, false)) {
+      try (var out = new SftpOutputStreamAsync(sftp, sftp.largestBlock(), staged, handle, false)) {
         out.transferFrom(content);
       }
       if (previous.isPresent()) {
@@ -232,7 +232,7 @@ public final class RemoteFiles {
   private InputStream open(RemoteFile file, long offset, long expectedEnd) throws IOException {
     return new SftpInputStreamAsync(
         sftp,
-        BLOCK,
+        expectedEnd - offset > WORTH_LARGE_BLOCKS ? sftp.largestBlock() : Sftp.USUAL_BLOCK,
         offset,
         Math.max(1, expectedEnd),
         file.path(),

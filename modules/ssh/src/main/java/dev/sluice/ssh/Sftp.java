@@ -12,12 +12,18 @@ import org.apache.sshd.common.util.buffer.Buffer;
 import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
 import org.apache.sshd.sftp.client.SftpErrorDataHandler;
 import org.apache.sshd.sftp.client.SftpVersionSelector;
+import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHLimitsExtension;
+import org.apache.sshd.sftp.client.extensions.openssh.OpenSSHLimitsExtensionInfo;
 import org.apache.sshd.sftp.client.impl.DefaultCloseableHandle;
 import org.apache.sshd.sftp.client.impl.DefaultSftpClient;
 import org.apache.sshd.sftp.common.SftpConstants;
 
 /** An SFTP session of version 3, which is what OpenSSH speaks. */
 final class Sftp extends DefaultSftpClient {
+  /** What every server must accept in one request. */
+  static final int USUAL_BLOCK = 32 << 10;
+
+  private static final int MAX_BLOCK = 255 << 10;
   private static final Duration CLOSING_LIMIT = Duration.ofMillis(200);
 
   private Sftp(ClientSession session) throws IOException {
@@ -46,6 +52,17 @@ final class Sftp extends DefaultSftpClient {
       var _ = opening.thenAccept(Sftp::close);
       throw cancelled;
     }
+  }
+
+  /** The most that this server reads or writes for one request. */
+  int largestBlock() throws IOException {
+    OpenSSHLimitsExtension extension = getExtension(OpenSSHLimitsExtension.class);
+    if (!extension.isSupported()) {
+      return USUAL_BLOCK;
+    }
+    OpenSSHLimitsExtensionInfo limits = extension.limits();
+    return Math.clamp(
+        Math.min(limits.maxReadLength, limits.maxWriteLength), USUAL_BLOCK, MAX_BLOCK);
   }
 
   /** A new file that nobody else can open, not even in the moment before a change of mode. */

@@ -17,7 +17,17 @@ public interface ActivityLog {
   long append(ObjectNode event, boolean durable);
 
   /** The records from the newest back, read as they are needed. Close the stream. */
-  Stream<ObjectNode> newestFirst();
+  default Stream<ObjectNode> newestFirst() {
+    return newestFirst((_, _) -> true);
+  }
+
+  /** Only those that pass the sieve, which spares parsing the others. */
+  Stream<ObjectNode> newestFirst(Sieve sieve);
+
+  /** Looks at a record's number and its compact JSON. */
+  interface Sieve {
+    boolean passes(long seq, String json);
+  }
 
   /** Checks the whole chain, and names the first record that does not fit it. */
   ObjectNode verify();

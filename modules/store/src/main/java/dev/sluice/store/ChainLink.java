@@ -35,12 +35,16 @@ record ChainLink(long seq, String hash) {
             Long.parseLong(head.group(1)), line.substring(line.length() - 66, line.length() - 2)));
   }
 
-  /** The record that a line holds, unless it is damaged. */
-  static Stream<ObjectNode> parse(String line) {
+  /** The records that the lines hold, less those that are damaged. */
+  static Stream<ObjectNode> records(Stream<String> lines, ActivityLog.Sieve sieve) {
+    return lines
+        .filter(line -> claimedBy(line).filter(link -> sieve.passes(link.seq(), line)).isPresent())
+        .flatMap(ChainLink::parse);
+  }
+
+  private static Stream<ObjectNode> parse(String line) {
     try {
-      return claimedBy(line).isPresent()
-          ? Stream.of(Json.read(line, ObjectNode.class))
-          : Stream.empty();
+      return Stream.of(Json.read(line, ObjectNode.class));
     } catch (UncheckedIOException damaged) {
       // Listing goes on past it; verify is what reports it.
       return Stream.empty();

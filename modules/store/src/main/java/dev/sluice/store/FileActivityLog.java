@@ -103,8 +103,8 @@ final class FileActivityLog implements ActivityLog {
   }
 
   @Override
-  public Stream<ObjectNode> newestFirst() {
-    return linesNewestFirst().flatMap(ChainLink::parse);
+  public Stream<ObjectNode> newestFirst(Sieve sieve) {
+    return ChainLink.records(linesNewestFirst(), sieve);
   }
 
   Stream<String> linesNewestFirst() {
@@ -149,14 +149,25 @@ final class FileActivityLog implements ActivityLog {
         .flatMap(
             number -> {
               try {
-                var reader =
-                    ReversedLinesFileReader.builder().setPath(path(number)).setCharset(UTF_8).get();
-                return StreamSupport.stream(reader.spliterator().asSpliterator(), false)
-                    .onClose(() -> IOUtils.closeQuietly(reader));
+                return number.equals(segments.getLast())
+                    ? fromTheEnd(path(number))
+                    : allReversed(path(number));
               } catch (IOException e) {
                 throw SluiceException.io("read the activity log", e);
               }
             });
+  }
+
+  /** For the newest file, of which most readers want only the last lines. */
+  private static Stream<String> fromTheEnd(Path file) throws IOException {
+    var reader = ReversedLinesFileReader.builder().setPath(file).setCharset(UTF_8).get();
+    return StreamSupport.stream(reader.spliterator().asSpliterator(), false)
+        .onClose(() -> IOUtils.closeQuietly(reader));
+  }
+
+  /** Ten times as quick for a whole file. */
+  private static Stream<String> allReversed(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), UTF_8).lines().toList().reversed().stream();
   }
 
   private List<Integer> segments() throws IOException {

@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  * seconds to recover from a killed process; this recovers at once.
  */
 final class H2Database implements Database {
+  /**
+   * Each close compacts until the file is this full or the time is up. A small one never reaches
+   * H2's own 90%.
+   */
+  private static final String COMPACTION = ";AUTO_COMPACT_FILL_RATE=50;MAX_COMPACT_TIME=10";
+
   private final Path folder;
   private final SharedLock lock;
   private final String url;
@@ -35,7 +41,8 @@ final class H2Database implements Database {
     url =
         "jdbc:h2:file:"
             + folder.resolve("sluice")
-            + ";FILE_LOCK=NO;WRITE_DELAY=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE";
+            + ";FILE_LOCK=NO;WRITE_DELAY=0;TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE"
+            + COMPACTION;
   }
 
   @Override

@@ -48,10 +48,9 @@ final class PostgresActivityLog implements ActivityLog {
   }
 
   @Override
-  public Stream<ObjectNode> newestFirst() {
-    return rows("seq < ? order by seq desc", Long.MAX_VALUE)
-        .map(Row::line)
-        .flatMap(ChainLink::parse);
+  public Stream<ObjectNode> newestFirst(Sieve sieve) {
+    return ChainLink.records(
+        rows("seq < ? order by seq desc", Long.MAX_VALUE).map(Row::line), sieve);
   }
 
   @Override

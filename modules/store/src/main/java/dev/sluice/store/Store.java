@@ -79,13 +79,13 @@ public final class Store {
 
   /** Applies the edits, all or none, and returns the items that they put. */
   public List<Saved<?>> apply(List<Edit> edits, boolean byOperator) {
-    return database.transact(statements -> write(statements, byOperator, edits));
+    return change(statements -> write(statements, byOperator, edits));
   }
 
   /** Applies some edits as the operator's and others as an agent's, all or none. */
   public void applyAs(List<Edit> byOperator, List<Edit> byAgent) {
     var _ =
-        database.transact(
+        change(
             statements ->
                 List.of(write(statements, true, byOperator), write(statements, false, byAgent)));
   }
@@ -93,6 +93,15 @@ public final class Store {
   /** Reads and changes entries in one transaction. */
   public <T extends @Nullable Object> T entries(String workspaceId, Function<Entries, T> work) {
     return database.transact(statements -> work.apply(new Entries(statements, workspaceId)));
+  }
+
+  /** Reads back what it wrote, which spares the next call opening the database. */
+  private <T> T change(Database.Work<T> work) {
+    record Changed<T>(T result, Snapshot snapshot) {}
+    Changed<T> committed =
+        database.transact(statements -> new Changed<>(work.run(statements), read(statements)));
+    snapshot = committed.snapshot();
+    return committed.result();
   }
 
   private List<Saved<?>> write(Statements statements, boolean byOperator, List<Edit> edits)
@@ -103,12 +112,16 @@ public final class Store {
   }
 
   private Snapshot refresh(Statements statements) throws SQLException {
+    Snapshot fresh = read(statements);
+    snapshot = fresh;
+    return fresh;
+  }
+
+  private Snapshot read(Statements statements) throws SQLException {
     Snapshot known = snapshot;
     List<Item> changes =
         statements.query(
             "select " + Item.COLUMNS + " from item where stamp > ?", Item::new, known.stamp);
-    Snapshot fresh = known.with(changes, database.generation());
-    snapshot = fresh;
-    return fresh;
+    return known.with(changes, database.generation());
   }
 }

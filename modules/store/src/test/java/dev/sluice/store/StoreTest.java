@@ -67,6 +67,16 @@ class StoreTest {
   }
 
   @Test
+  void theFileStaysSmallThroughManySaves() throws IOException {
+    Store store = open();
+    Saved<?> saved = null;
+    for (int i = 0; i < 200; i++) {
+      saved = store.apply(List.of(put("x".repeat(500) + i, saved)), true).getFirst();
+    }
+    assertThat(Files.size(folder.resolve("store/sluice.mv.db"))).isLessThan(500_000);
+  }
+
+  @Test
   void waitsOutTheFileLockOfAProcessThatIsEnding() throws IOException {
     Store store = open();
     try (var file =

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Effect;
 import dev.sluice.core.ErrorCode;
@@ -257,18 +256,12 @@ final class Attempt {
       return journal.records().reversed().stream()
           .filter(
               record -> record.tool() != null && record.output() != null && record.index() == null)
-          .map(record -> values.toTest("/steps/" + record.id()))
+          .map(record -> values.toShow("/steps/" + record.id()))
           .findFirst()
           .orElse(null);
     }
     try {
-      return mask(
-          References.fill(
-              template,
-              pointer ->
-                  values.toShow(pointer).isMissingNode()
-                      ? NullNode.instance
-                      : values.toShow(pointer)));
+      return mask(References.fill(template, values::toReport));
     } catch (SluiceException failure) {
       // Every step has succeeded, so this must not set off the clean-up.
       return Json.object().put("unavailable", failure.getMessage());

@@ -79,8 +79,19 @@ final class RunValues {
     return first.equals("steps") ? finished.contains(References.name(pointer)) : root.has(first);
   }
 
-  /** For a condition. Everything under a step that did not run is null. */
+  /** For a condition, which must not judge part of a value as if it were the whole. */
   JsonNode toTest(String pointer) {
+    return whole(pointer, at(pointer));
+  }
+
+  /** For a run's result. */
+  JsonNode toReport(String pointer) {
+    JsonNode value = toShow(pointer);
+    return value.isMissingNode() ? NullNode.instance : whole(pointer, value);
+  }
+
+  /** Everything under a step that did not run is null. */
+  private JsonNode at(String pointer) {
     return References.root(pointer).equals("steps") && !steps.has(References.name(pointer))
         ? NullNode.instance
         : root.at(pointer);
@@ -93,10 +104,14 @@ final class RunValues {
       throw SluiceException.badParams(
           "The value at " + pointer + " was masked, so it cannot be passed on.");
     }
+    return whole(pointer, value);
+  }
+
+  private JsonNode whole(String pointer, JsonNode value) {
     if (isCut(pointer, value)) {
       throw new SluiceException(
               ErrorCode.TOO_LARGE,
-              "The result that holds " + pointer + " was cut, so it cannot be passed on.")
+              "The result that holds " + pointer + " was cut, so it cannot be used.")
           .hint("Raise that step's limit, or narrow what it reads.");
     }
     return value;
@@ -121,7 +136,7 @@ final class RunValues {
     return References.root(pointer).equals("inputs")
             && secretInputs.contains(References.name(pointer))
         ? TextNode.valueOf(Secret.MASK)
-        : toTest(pointer);
+        : at(pointer);
   }
 
   List<JsonNode> itemsOf(Step step) {

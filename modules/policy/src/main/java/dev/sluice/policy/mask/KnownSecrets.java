@@ -28,6 +28,7 @@ final class KnownSecrets {
   private final Map<Integer, List<String>> formsByPrefix = new HashMap<>();
   private final boolean[] filter = new boolean[1 << FILTER_BITS];
   private boolean hasNumbers;
+  private int shortest = Integer.MAX_VALUE;
 
   KnownSecrets(Set<String> secrets) {
     for (String secret : secrets) {
@@ -47,11 +48,11 @@ final class KnownSecrets {
   }
 
   void find(String text, char[] chars, List<Span> found) {
-    if (formsByPrefix.isEmpty()) {
+    if (chars.length < shortest) {
       return;
     }
     int window = 0;
-    for (int i = 0; i < chars.length; i++) {
+    for (int i = 0; i < chars.length - shortest + PREFIX; i++) {
       window = slide(window, chars[i]);
       if (filter[slot(window)]) {
         int start = i - PREFIX + 1;
@@ -68,6 +69,7 @@ final class KnownSecrets {
     if (form.length() >= PREFIX) {
       int window = form.chars().limit(PREFIX).reduce(0, KnownSecrets::slide);
       filter[slot(window)] = true;
+      shortest = Math.min(shortest, form.length());
       formsByPrefix.computeIfAbsent(window, _ -> new ArrayList<>()).add(form);
     }
   }

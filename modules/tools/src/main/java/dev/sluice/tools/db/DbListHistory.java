@@ -38,12 +38,10 @@ record DbListHistory(
             false,
             requireNonNullElse(before, Long.MAX_VALUE));
     return Plan.run(
-        query,
-        events -> Json.object().set("history", Json.array(events, event -> entry(event, scope))));
+        query, events -> Json.object().set("history", Json.array(events, DbListHistory::entry)));
   }
 
-  /** Other callers' SQL may quote what is hidden from this one. */
-  private static ObjectNode entry(ObjectNode event, Scope scope) {
+  private static ObjectNode entry(ObjectNode event) {
     JsonNode arguments = event.path("arguments");
     String target = event.path("target").asText(arguments.path("connection").asText());
     ObjectNode entry =
@@ -51,15 +49,8 @@ record DbListHistory(
             .deepCopy()
             .retain("seq", "time", "caller", "tool", "preview", "status", "code", "ms", "undo")
             .put("connection", target);
-    boolean withheld =
-        !scope.caller().isOperator()
-            && !event.path("caller").asText().equals(scope.caller().name())
-            && scope
-                .find(DbConnection.class, target)
-                .filter(saved -> !saved.value().hidden().isEmpty())
-                .isPresent();
-    return withheld || !(arguments instanceof ObjectNode given)
-        ? entry
-        : entry.setAll(given.deepCopy().retain("sql", "statements", "params"));
+    return arguments instanceof ObjectNode given
+        ? entry.setAll(given.deepCopy().retain("sql", "statements", "params"))
+        : entry;
   }
 }

@@ -1,0 +1,106 @@
+package dev.sluice.gateway;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
+import dev.sluice.core.call.Caller;
+import dev.sluice.core.db.DbConnection;
+import dev.sluice.core.plan.SystemOperation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the newest calls that match a query, as far as the caller may see them. */
+final class ActivitySearch {
+  private final SystemOperation.ListActivity query;
+  private final Call call;
+
+  /** For each of these lists, a wanted record's JSON holds one of its texts. */
+  private final List<List<String>> clues = new ArrayList<>();
+
+  private final Set<Long> finishedIntents = new HashSet<>();
+
+  ActivitySearch(SystemOperation.ListActivity query, Call call) {
+    this.query = query;
+    this.call = call;
+    if (!query.tools().isEmpty()) {
+      clues.add(query.tools().stream().map(Json::write).toList());
+    }
+    if (query.target() != null) {
+      String quoted = Json.write(query.target());
+      clues.add(List.of(quoted.substring(1, quoted.length() - 1)));
+    }
+    if (query.failuresOnly()) {
+      clues.add(List.of("\"code\":"));
+    }
+    if (!query.everyWorkspace()) {
+      clues.add(List.of(call.workspace().id()));
+    }
+  }
+
+  List<ObjectNode> run() {
+    try (Stream<ObjectNode> records = call.services().log().newestFirst(this::mayMatter)) {
+      return records
+          .filter(record -> isLatestOfItsCall(record) && isWanted(record))
+          .limit(query.limit())
+          .map(this::shown)
+          .toList();
+    }
+  }
+
+  private boolean mayMatter(long seq, String json) {
+    call.cancellation().check();
+    return (seq < query.before()
+            && clues.stream().allMatch(texts -> texts.stream().anyMatch(json::contains)))
+        || json.contains("\"intent\":");
+  }
+
+  /** A write has two records. Its intent is listed only while it has no outcome. */
+  private boolean isLatestOfItsCall(ObjectNode record) {
+    if (record.has("intent")) {
+      finishedIntents.add(record.path("intent").asLong());
+    }
+    return !finishedIntents.remove(record.path("seq").asLong());
+  }
+
+  private boolean isWanted(ObjectNode record) {
+    return record.path("seq").asLong() < query.before()
+        && (query.everyWorkspace()
+            || record.path("workspaceId").asText().equals(call.workspace().id()))
+        && (call.caller().role() != Caller.Role.TOKEN
+            || record.path("principal").asText().equals(call.caller().principal()))
+        && (query.tools().isEmpty() || query.tools().contains(record.path("tool").asText()))
+        && (query.target() == null || touched(record, query.target()))
+        && (!query.failuresOnly() || record.has("code"));
+  }
+
+  /** A call to several hosts has their names, with commas between them, as its target. */
+  private static boolean touched(ObjectNode record, String target) {
+    return ("," + record.path("target").asText() + ",").contains("," + target + ",");
+  }
+
+  private ObjectNode shown(ObjectNode record) {
+    record.remove(List.of("hash", "principal", "workspaceId", "intent"));
+    if (call.caller().isOperator()) {
+      return record;
+    }
+    // The database's own words on an entity call may name what is hidden.
+    record.remove("cause");
+    if (!record.path("caller").asText().equals(call.caller().name()) && mayQuoteHidden(record)) {
+      record.remove("message");
+      if (record.get("arguments") instanceof ObjectNode arguments) {
+        arguments.retain("connection");
+      }
+    }
+    return record;
+  }
+
+  private boolean mayQuoteHidden(ObjectNode record) {
+    return Stream.concat(
+            Stream.of(record.path("target").asText()),
+            record.findValuesAsText("connection").stream())
+        .flatMap(name -> call.scope().find(DbConnection.class, name).stream())
+        .anyMatch(saved -> !saved.value().hidden().isEmpty());
+  }
+}
