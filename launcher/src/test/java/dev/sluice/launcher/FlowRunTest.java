@@ -149,6 +149,23 @@ class FlowRunTest {
   }
 
   @Test
+  void partOfAValueSettlesWhatItCanAndIsMarkedInTheResult() {
+    String many =
+        "with recursive c(i) as (select 1 union all select i + 1 from c limit 500) select i from c";
+    flows.save(
+        "steps:\n"
+            + read(
+                "find",
+                many,
+                "assert: [{left: {$ref: /steps/find/rows}, op: ne, right: null}, {left: {$ref: /steps/find/rows}, op: contains, right: [7]}]")
+            + "result: {count: {$ref: /steps/find/rowCount}, sample: {$ref: /steps/find/rows}}");
+    JsonNode result = flows.run().path("result");
+    assertThat(result.path("sample")).hasSize(100);
+    assertThat(result.path("count").asInt()).isEqualTo(100);
+    assertThat(result.path("truncated").asBoolean()).isTrue();
+  }
+
+  @Test
   void aSecretInputReachesAnInnerFlowOnlyAsASecret() throws IOException {
     String inner =
         "name: inner\ninputs: [{name: key, secret: %s}]\nsteps:\n"

@@ -94,13 +94,14 @@ record ToolTour(Image image) {
       var http =
           new WireClient(
               URI.create(server.inputReader(UTF_8).readLine().replace("Listening on ", "")), token);
+      var agent =
+          new Door(
+              "MCP",
+              false,
+              confirming(call -> McpClient.resultOf(mcp.request("tools/call", call))));
       Door door =
           switch (way) {
-            case "MCP" ->
-                new Door(
-                    way,
-                    false,
-                    confirming(call -> McpClient.resultOf(mcp.request("tools/call", call))));
+            case "MCP" -> agent;
             case "HTTP" -> new Door(way, false, overHttp(http));
             case "batch" -> new Door(way, true, this::inBatch);
             default -> new Door(way, true, this::oneShot);
@@ -112,7 +113,8 @@ record ToolTour(Image image) {
                 way.replace("-", "") + round,
                 "database",
                 PostgresServer.shared().newDatabase().url()));
-        walk(door, variables, round == 0 ? new Report() : report);
+        walk(
+            door, door.forOperator() ? agent : door, variables, round == 0 ? new Report() : report);
       }
     } finally {
       server.destroy();
@@ -120,10 +122,14 @@ record ToolTour(Image image) {
   }
 
   /** Each text field of a result becomes a variable for the lines after it. */
-  private void walk(Door door, Map<String, String> variables, Report report) throws IOException {
+  private void walk(Door door, Door agent, Map<String, String> variables, Report report)
+      throws IOException {
     Files.writeString(image.home().resolveSibling("small.csv"), "id,name\n1,Ada\n");
     Files.writeString(
         image.home().resolveSibling("small.http"), "GET " + variables.get("origin") + "/orders\n");
+    Files.writeString(
+        image.home().resolveSibling("small.config"),
+        "Host imported\n HostName 127.0.0.1\n User deploy\n");
     var script =
         new Script(
             TextFiles.read(ToolTour.class.getResourceAsStream("every-tool.sluice"), "the tour"),
@@ -131,8 +137,14 @@ record ToolTour(Image image) {
     for (Optional<Script.Line> line = script.next(); line.isPresent(); line = script.next()) {
       List<String> words = line.get().words();
       boolean setUp = words.getFirst().equals("operator");
+      boolean untimed = words.getFirst().equals("untimed");
       Invocation call =
-          CommandLine.parse(words.subList(setUp ? 1 : 0, words.size()), TOOLS, List.of());
+          CommandLine.parse(
+              words.subList(setUp || untimed ? 1 : 0, words.size()), TOOLS, List.of());
+      if (untimed) {
+        remember(agent.call().apply(call.tool().name(), call.arguments()).result(), variables);
+        continue;
+      }
       // A token stays in its one workspace.
       boolean beyondToken =
           door.name().equals("HTTP")
@@ -147,11 +159,15 @@ record ToolTour(Image image) {
       assertThat(timed.result().has("error"))
           .as("%s through %s: %s", words, door.name(), timed.result())
           .isFalse();
-      timed.result().forEachEntry((name, value) -> variables.put("last_" + name, value.asText()));
+      remember(timed.result(), variables);
       if (through) {
         report.add(call.tool().name() + " (ms)", door.name(), timed.millis());
       }
     }
+  }
+
+  private static void remember(JsonNode result, Map<String, String> variables) {
+    result.forEachEntry((name, value) -> variables.put("last_" + name, value.asText()));
   }
 
   private static BiFunction<String, ObjectNode, Timed> confirming(

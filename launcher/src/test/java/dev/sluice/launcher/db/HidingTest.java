@@ -38,6 +38,8 @@ class HidingTest extends DatabaseTest {
     sluice.setUp("db_query_readonly", "connection", "db", "sql", sql);
     sluice.asOperator("db_query_readonly", "connection", "db", "sql", sql + " and \"ssn\".x");
     sluice.setUp("db_save_saved_sql", "name", "one", "connection", "db", "sql", sql);
+    sluice.asOperator("db_query_readonly", "connection", "DB", "sql", sql);
+    sluice.asOperator("db_query_readonly", "sql", sql);
     done(query("select name from person"));
     for (String tool : List.of("activity_list", "db_list_history")) {
       assertThat(sluice.asAgent(tool).toString())

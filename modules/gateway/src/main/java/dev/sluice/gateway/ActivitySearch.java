@@ -5,6 +5,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.db.DbConnection;
 import dev.sluice.core.plan.SystemOperation;
+import dev.sluice.core.saved.Saved;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -96,11 +97,18 @@ final class ActivitySearch {
     return record;
   }
 
+  /** SQL for a connection that was mistyped, left out or since deleted may be meant for any. */
   private boolean mayQuoteHidden(ObjectNode record) {
-    return Stream.concat(
-            Stream.of(record.path("target").asText()),
-            record.findValuesAsText("connection").stream())
-        .flatMap(name -> call.scope().find(DbConnection.class, name).stream())
-        .anyMatch(saved -> !saved.value().hidden().isEmpty());
+    List<Saved<DbConnection>> named =
+        Stream.concat(
+                Stream.of(record.path("target").asText()),
+                record.findValuesAsText("connection").stream())
+            .flatMap(name -> call.scope().find(DbConnection.class, name).stream())
+            .toList();
+    boolean stray =
+        named.isEmpty()
+            && (record.findValue("sql") != null || record.findValue("statements") != null);
+    return (stray ? call.scope().list(DbConnection.class) : named)
+        .stream().anyMatch(saved -> !saved.value().hidden().isEmpty());
   }
 }

@@ -41,19 +41,26 @@ public final class JsonSize {
   public static long of(String text) {
     long size = 2;
     for (int i = 0; i < text.length(); i++) {
-      size += of(text.charAt(i));
+      size += of(text, i);
     }
     return size;
   }
 
-  private static int of(char c) {
+  private static int of(String text, int at) {
+    char c = text.charAt(at);
     if (c >= ' ' && c < 0x80) {
       return c == '"' || c == '\\' ? 2 : 1;
     }
     if (c < ' ') {
       return "\b\t\n\f\r".indexOf(c) >= 0 ? 2 : 6;
     }
-    return c < 0x800 || Character.isSurrogate(c) ? 2 : 3;
+    if (!Character.isSurrogate(c)) {
+      return c < 0x800 ? 2 : 3;
+    }
+    boolean paired =
+        Character.isSupplementaryCodePoint(
+            Character.isHighSurrogate(c) ? text.codePointAt(at) : text.codePointBefore(at + 1));
+    return paired ? 2 : 6;
   }
 
   /** The node itself if it fits. Otherwise lists lose their ends and long texts their tails. */
@@ -131,8 +138,8 @@ public final class JsonSize {
   private static TextNode cut(String text, long budget) {
     long left = budget - of(CUT);
     int end = 0;
-    while (end < text.length() && left >= of(text.charAt(end))) {
-      left -= of(text.charAt(end++));
+    while (end < text.length() && left >= of(text, end)) {
+      left -= of(text, end++);
     }
     if (end > 0 && Character.isHighSurrogate(text.charAt(end - 1))) {
       end--;

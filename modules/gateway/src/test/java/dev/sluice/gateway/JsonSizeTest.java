@@ -22,8 +22,8 @@ class JsonSizeTest {
       case 0 -> LongNode.valueOf(random.nextLong());
       case 1 ->
           TextNode.valueOf(
-              List.of("a", "\"", "\u0001\n", "é東", "🙂")
-                  .get(random.nextInt(5))
+              List.of("a", "\"", "\u0001\n", "é東", "🙂", "\ud83dx\ude42", "\ud83d")
+                  .get(random.nextInt(7))
                   .repeat(random.nextInt(200)));
       case 2 ->
           Json.array()
@@ -36,6 +36,12 @@ class JsonSizeTest {
     ObjectNode object = Json.object();
     IntStream.range(0, random.nextInt(9)).forEach(i -> object.set("field" + i, any(depth - 1)));
     return object;
+  }
+
+  @Test
+  void aLongTextKeepsEachPairOfSurrogatesTogether() {
+    String text = "a🙂".repeat(20_000);
+    assertThat(Json.write(TextNode.valueOf(text))).isEqualTo('"' + text + '"');
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Effect;
 import dev.sluice.core.ErrorCode;
@@ -142,7 +143,7 @@ final class Attempt {
   }
 
   private boolean isWanted(Step step) {
-    return step.when() == null || step.when().holds(values::toTest);
+    return step.when() == null || step.when().holds(values);
   }
 
   private void pass(Step step, @Nullable Integer index) throws Stop {
@@ -261,7 +262,22 @@ final class Attempt {
           .orElse(null);
     }
     try {
-      return mask(References.fill(template, values::toReport));
+      JsonNode result =
+          mask(
+              References.fill(
+                  template,
+                  pointer ->
+                      values.toShow(pointer).isMissingNode()
+                          ? NullNode.instance
+                          : values.toShow(pointer)));
+      if (References.in(template).noneMatch(values::isCut)) {
+        return result;
+      }
+      ObjectNode marked =
+          result instanceof ObjectNode fields
+              ? fields.deepCopy()
+              : Json.object().set("value", result);
+      return marked.put("truncated", true);
     } catch (SluiceException failure) {
       // Every step has succeeded, so this must not set off the clean-up.
       return Json.object().put("unavailable", failure.getMessage());

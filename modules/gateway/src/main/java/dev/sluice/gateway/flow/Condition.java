@@ -14,13 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A test over a run's values. */
 sealed interface Condition {
-  /** {@code values} gives the value of each reference. */
-  boolean holds(Function<String, JsonNode> values);
+  boolean holds(RunValues values);
 
   Stream<String> references();
 
   /** The test with its values filled in, to say why it failed. */
-  String explain(Function<String, JsonNode> values);
+  String explain(RunValues values);
 
   /** A list stands for all of its conditions. */
   static Condition of(JsonNode json) {
@@ -57,8 +56,17 @@ sealed interface Condition {
 
   record Test(JsonNode left, Comparison op, JsonNode right) implements Condition {
     @Override
-    public boolean holds(Function<String, JsonNode> values) {
-      return op.holds(side(left, right, values), side(right, left, values));
+    public boolean holds(RunValues values) {
+      boolean holds =
+          op.holds(side(left, right, values::toTest), side(right, left, values::toTest));
+      // Part of a value shows that it is not null, and that it contains what is found in that part.
+      if (!right.isNull() && !(holds && op == Comparison.CONTAINS)) {
+        References.in(left).forEach(values::requireWhole);
+      }
+      if (!left.isNull() && !(holds && op == Comparison.IN)) {
+        References.in(right).forEach(values::requireWhole);
+      }
+      return holds;
     }
 
     @Override
@@ -67,12 +75,12 @@ sealed interface Condition {
     }
 
     @Override
-    public String explain(Function<String, JsonNode> values) {
-      return Names.abbreviate(side(left, right, values).toString())
+    public String explain(RunValues values) {
+      return Names.abbreviate(side(left, right, values::toShow).toString())
           + " "
           + op.label()
           + " "
-          + Names.abbreviate(side(right, left, values).toString());
+          + Names.abbreviate(side(right, left, values::toShow).toString());
     }
 
     /**
@@ -94,7 +102,7 @@ sealed interface Condition {
 
   record Several(boolean all, List<Condition> parts) implements Condition {
     @Override
-    public boolean holds(Function<String, JsonNode> values) {
+    public boolean holds(RunValues values) {
       return all
           ? parts.stream().allMatch(part -> part.holds(values))
           : parts.stream().anyMatch(part -> part.holds(values));
@@ -106,7 +114,7 @@ sealed interface Condition {
     }
 
     @Override
-    public String explain(Function<String, JsonNode> values) {
+    public String explain(RunValues values) {
       return parts.stream()
           .filter(part -> !part.holds(values))
           .limit(all ? 1 : parts.size())

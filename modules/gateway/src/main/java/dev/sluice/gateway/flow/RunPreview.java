@@ -102,7 +102,7 @@ final class RunPreview {
     Condition when = step.when();
     return when != null
         && when.references().allMatch(values::isKnown)
-        && !Fields.within("Step '" + step.id() + "'", () -> when.holds(values::toTest));
+        && !Fields.within("Step '" + step.id() + "'", () -> when.holds(values));
   }
 
   private ObjectNode line(Step step, @Nullable Integer index) {

@@ -12,6 +12,7 @@ import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.saved.Secret;
+import dev.sluice.core.ssh.FileChange;
 import dev.sluice.gateway.JsonSize;
 import dev.sluice.gateway.ResultLimit;
 import java.util.HashMap;
@@ -79,19 +80,8 @@ final class RunValues {
     return first.equals("steps") ? finished.contains(References.name(pointer)) : root.has(first);
   }
 
-  /** For a condition, which must not judge part of a value as if it were the whole. */
+  /** For a condition. Everything under a step that did not run is null. */
   JsonNode toTest(String pointer) {
-    return whole(pointer, at(pointer));
-  }
-
-  /** For a run's result. */
-  JsonNode toReport(String pointer) {
-    JsonNode value = toShow(pointer);
-    return value.isMissingNode() ? NullNode.instance : whole(pointer, value);
-  }
-
-  /** Everything under a step that did not run is null. */
-  private JsonNode at(String pointer) {
     return References.root(pointer).equals("steps") && !steps.has(References.name(pointer))
         ? NullNode.instance
         : root.at(pointer);
@@ -104,26 +94,32 @@ final class RunValues {
       throw SluiceException.badParams(
           "The value at " + pointer + " was masked, so it cannot be passed on.");
     }
-    return whole(pointer, value);
+    requireWhole(pointer);
+    return value;
   }
 
-  private JsonNode whole(String pointer, JsonNode value) {
-    if (isCut(pointer, value)) {
+  void requireWhole(String pointer) {
+    if (isCut(pointer)) {
       throw new SluiceException(
               ErrorCode.TOO_LARGE,
               "The result that holds " + pointer + " was cut, so it cannot be used.")
           .hint("Raise that step's limit, or narrow what it reads.");
     }
-    return value;
   }
 
   /** A tool marks a cut beside the value; the gateway marks one at the top of the whole result. */
-  private boolean isCut(String pointer, JsonNode value) {
+  boolean isCut(String pointer) {
     if (References.root(pointer).equals("inputs")) {
       return false;
     }
     JsonPointer place = JsonPointer.compile(pointer);
+    JsonNode value = root.at(place);
+    // A command has one mark for both of its streams, and the one that was cut says so itself.
+    boolean wholeStream =
+        (pointer.endsWith("/stdout") || pointer.endsWith("/stderr"))
+            && !value.asText().contains(FileChange.CUT_MARK);
     return ((value.isArray() || value.isTextual())
+            && !wholeStream
             && root.at(place.head()).path("truncated").asBoolean())
         || (JsonSize.mayBeShortened(value)
             && Stream.iterate(place, Objects::nonNull, JsonPointer::head)
@@ -136,7 +132,7 @@ final class RunValues {
     return References.root(pointer).equals("inputs")
             && secretInputs.contains(References.name(pointer))
         ? TextNode.valueOf(Secret.MASK)
-        : at(pointer);
+        : toTest(pointer);
   }
 
   List<JsonNode> itemsOf(Step step) {
@@ -146,7 +142,7 @@ final class RunValues {
             pointer -> {
               JsonNode value = root.at(pointer);
               // A masked cell matters only to an item that uses it.
-              return value.isArray() && !isCut(pointer, value) ? value : toUse(pointer);
+              return value.isArray() && !isCut(pointer) ? value : toUse(pointer);
             });
     if (!list.isArray()) {
       throw SluiceException.badParams("'forEach' needs a list.");

@@ -66,16 +66,14 @@ final class StepCall {
   /** The outcome, unless the step's assertion is false. */
   Outcome asserted(Outcome outcome) {
     Condition assertion = step.assertion();
-    if (!(outcome instanceof Outcome.Done)
-        || assertion == null
-        || assertion.holds(values::toTest)) {
+    if (!(outcome instanceof Outcome.Done) || assertion == null || assertion.holds(values)) {
       return outcome;
     }
     return Outcome.of(
         SluiceException.conflict(
             requireNonNullElse(step.message(), "The assertion failed")
                 + " ("
-                + assertion.explain(values::toShow)
+                + assertion.explain(values)
                 + " is false)."));
   }
 
@@ -126,9 +124,9 @@ final class StepCall {
 
   private boolean holdsYet(Condition until) {
     try {
-      return until.holds(values::toTest);
+      return until.holds(values);
     } catch (SluiceException failure) {
-      if (failure.code() == ErrorCode.NOT_FOUND) {
+      if (failure.code() == ErrorCode.NOT_FOUND || failure.code() == ErrorCode.TOO_LARGE) {
         return false;
       }
       throw failure;
