@@ -5,15 +5,7 @@ import java.util.List;
 
 /** What the place where output appears can do. */
 public interface Display {
-  Display PLAIN = new Plain();
-
-  /** Not a lambda, which the AOT cache cannot hold for an interface with default methods. */
-  final class Plain implements Display {
-    @Override
-    public Look look() {
-      return Look.PLAIN;
-    }
-  }
+  Display PLAIN = () -> Look.PLAIN;
 
   Look look();
 

@@ -24,11 +24,10 @@ final class Workers {
 
   private final BlockingQueue<Runnable> waiting = new LinkedBlockingQueue<>();
   private final Executor few;
-  private final Executor more =
-      new ForkJoinPool(MAX_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+  private final Executor more;
 
   Workers() {
-    int threads = Math.min(2 * Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+    int threads = Math.min(2 * Runtime.getRuntime().availableProcessors(), MAX_THREADS / 2);
     few =
         new ThreadPoolExecutor(
             threads,
@@ -37,6 +36,9 @@ final class Workers {
             TimeUnit.SECONDS,
             waiting,
             Thread.ofPlatform().daemon().name("sluice-worker").factory());
+    more =
+        new ForkJoinPool(
+            MAX_THREADS - threads, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
   }
 
   void execute(Runnable request) {
