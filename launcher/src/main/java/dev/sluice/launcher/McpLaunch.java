@@ -1,6 +1,5 @@
 package dev.sluice.launcher;
 
-import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
 import dev.sluice.gateway.SluiceGateway;
@@ -33,15 +32,14 @@ final class McpLaunch {
   }
 
   static Exit serve(App app, List<String> words, InputStream in, OutputStream out) {
-    // The second core loads Jackson while this one opens the home, then what a first call
-    // needs.
+    // The second core loads what a first call needs, while this one opens the home.
     var opened = new CompletableFuture<SluiceGateway>();
     Thread.ofPlatform()
         .daemon()
         .name("sluice-preload")
         .start(
             () -> {
-              var _ = Json.write(Json.parse("{}", "A sample"));
+              SluiceGateway.preloadLibraries();
               opened.join().preload();
             });
     var flags = new Flags(words);

@@ -1,7 +1,9 @@
 package dev.sluice.gateway;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Digests;
 import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Ids;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.call.Gateway;
@@ -12,11 +14,13 @@ import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolCatalog;
 import dev.sluice.core.tool.ToolSpec;
+import dev.sluice.gateway.db.SqlActions;
 import dev.sluice.store.Home;
 import dev.sluice.store.Results;
 import dev.sluice.store.Storage;
 import dev.sluice.store.Store;
 import dev.sluice.store.Vault;
+import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -77,11 +81,18 @@ public final class SluiceGateway implements Gateway, AutoCloseable {
     };
   }
 
+  /** Loads what is slow to load and needs no home. */
+  public static void preloadLibraries() {
+    var _ = BigDecimal.ONE;
+    var _ = Digests.hmac(Ids.randomBytes(32), "");
+    SqlActions.preload();
+  }
+
   /** Loads what most first calls need. It connects to nothing. */
   public void preload() {
     var _ = services.maskers().bestAvailable();
     var _ = tools().find("db_query_readonly").map(ToolSpec::schema);
-    actions.sql().preload();
+    var _ = actions.sql();
   }
 
   /** What a server checks its requests' tokens with. */

@@ -65,7 +65,7 @@ public final class SqlActions {
   }
 
   /** Loads the classifier and the most common driver. It connects to nothing. */
-  public void preload() {
+  public static void preload() {
     SqlStatement sample = SqlStatement.split("select 1 from t", DbEngine.POSTGRES).getFirst();
     var _ = SqlClassifier.classify(sample);
     SqlEngine.preload();
