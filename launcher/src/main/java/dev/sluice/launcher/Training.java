@@ -55,6 +55,7 @@ public final class Training {
 
   /** The arguments are a folder to work in and the URL of a PostgreSQL to read from. */
   public static void main(String[] args) throws IOException {
+    // Every process reads the real environment, so its classes belong in the cache.
     var environment = new HashMap<>(System.getenv());
     environment.keySet().removeIf(name -> name.startsWith("SLUICE_"));
     environment.putAll(Map.of("SLUICE_HOME", args[0] + "/home", "SLUICE_SECRET_STORE", "file"));

@@ -112,6 +112,12 @@ public final class Json {
     return new String(bytes(value), UTF_8);
   }
 
+  /** The text as it stands between the quotes of a JSON string. */
+  public static String insideString(String text) {
+    String quoted = write(text);
+    return quoted.substring(1, quoted.length() - 1);
+  }
+
   /** The value as UTF-8. */
   public static byte[] bytes(Object value) {
     try {

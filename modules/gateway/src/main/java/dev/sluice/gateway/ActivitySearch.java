@@ -29,8 +29,7 @@ final class ActivitySearch {
       clues.add(query.tools().stream().map(Json::write).toList());
     }
     if (query.target() != null) {
-      String quoted = Json.write(query.target());
-      clues.add(List.of(quoted.substring(1, quoted.length() - 1)));
+      clues.add(List.of(Json.insideString(query.target())));
     }
     if (query.failuresOnly()) {
       clues.add(List.of("\"code\":"));

@@ -19,9 +19,6 @@ import org.apache.sshd.sftp.common.SftpException;
 
 /** One host's files, for the length of one callback, by SFTP alone. */
 public final class RemoteFiles {
-  /** Asking for them costs a round trip. */
-  private static final int WORTH_LARGE_BLOCKS = 1 << 20;
-
   /** Work that may fail as SFTP does. */
   public interface Work<T> {
     T on(RemoteFiles files) throws IOException;
@@ -131,12 +128,12 @@ public final class RemoteFiles {
    * moment wholly old or wholly new. {@code lastCheck} runs just before the rename.
    */
   public void replace(
-      String path, Optional<RemoteFile> previous, InputStream content, Step lastCheck)
+      String path, Optional<RemoteFile> previous, InputStream content, long size, Step lastCheck)
       throws IOException {
     requireAtomicRename();
     String staged = path.substring(0, path.lastIndexOf('/') + 1) + ".sluice-" + Ids.next() + ".tmp";
     try {
-      stage(staged, previous, content);
+      stage(staged, previous, content, size);
       lastCheck.run();
       commit(
           path,
@@ -170,10 +167,10 @@ public final class RemoteFiles {
     return there;
   }
 
-  private void stage(String staged, Optional<RemoteFile> previous, InputStream content)
+  private void stage(String staged, Optional<RemoteFile> previous, InputStream content, long size)
       throws IOException {
     try (SftpClient.CloseableHandle handle = sftp.createPrivate(staged)) {
-      try (var out = new SftpOutputStreamAsync(sftp, sftp.largestBlock(), staged, handle, false)) {
+      try (var out = new SftpOutputStreamAsync(sftp, sftp.blockFor(size), staged, handle, false)) {
         out.transferFrom(content);
       }
       if (previous.isPresent()) {
@@ -232,7 +229,7 @@ public final class RemoteFiles {
   private InputStream open(RemoteFile file, long offset, long expectedEnd) throws IOException {
     return new SftpInputStreamAsync(
         sftp,
-        expectedEnd - offset > WORTH_LARGE_BLOCKS ? sftp.largestBlock() : Sftp.USUAL_BLOCK,
+        sftp.blockFor(expectedEnd - offset),
         offset,
         Math.max(1, expectedEnd),
         file.path(),

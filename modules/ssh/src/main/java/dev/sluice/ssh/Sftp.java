@@ -21,9 +21,10 @@ import org.apache.sshd.sftp.common.SftpConstants;
 /** An SFTP session of version 3, which is what OpenSSH speaks. */
 final class Sftp extends DefaultSftpClient {
   /** What every server must accept in one request. */
-  static final int USUAL_BLOCK = 32 << 10;
+  private static final int USUAL_BLOCK = 32 << 10;
 
   private static final int MAX_BLOCK = 255 << 10;
+  private static final int WORTH_ASKING = 1 << 20;
   private static final Duration CLOSING_LIMIT = Duration.ofMillis(200);
 
   private Sftp(ClientSession session) throws IOException {
@@ -54,10 +55,10 @@ final class Sftp extends DefaultSftpClient {
     }
   }
 
-  /** The most that this server reads or writes for one request. */
-  int largestBlock() throws IOException {
+  /** How much to move in each request. Asking the server for its limit costs a round trip. */
+  int blockFor(long bytes) throws IOException {
     OpenSSHLimitsExtension extension = getExtension(OpenSSHLimitsExtension.class);
-    if (!extension.isSupported()) {
+    if (bytes <= WORTH_ASKING || !extension.isSupported()) {
       return USUAL_BLOCK;
     }
     OpenSSHLimitsExtensionInfo limits = extension.limits();

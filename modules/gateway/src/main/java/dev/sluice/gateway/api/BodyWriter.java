@@ -106,7 +106,7 @@ final class BodyWriter {
             expander.encoded(
                 chunk,
                 inString
-                    ? BodyWriter::insideString
+                    ? Json::insideString
                     : text -> ResponseBody.json(text).isPresent() ? text : Json.write(text)));
         continue;
       }
@@ -118,11 +118,6 @@ final class BodyWriter {
       }
     }
     return json.toString();
-  }
-
-  private static String insideString(String text) {
-    String quoted = Json.write(text);
-    return quoted.substring(1, quoted.length() - 1);
   }
 
   private static String xml(String text) {

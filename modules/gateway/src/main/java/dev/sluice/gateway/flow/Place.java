@@ -100,8 +100,7 @@ enum Place {
         if (!endsInsideString(before)) {
           return Json.write(values.apply(pointer));
         }
-        String quoted = Json.write(texts.apply(pointer));
-        return quoted.substring(1, quoted.length() - 1);
+        return Json.insideString(texts.apply(pointer));
       };
     }
     if (outline.startsWith("<")) {

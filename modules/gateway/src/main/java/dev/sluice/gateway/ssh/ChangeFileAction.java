@@ -206,7 +206,8 @@ final class ChangeFileAction implements Action<ObjectNode> {
     try (InputStream content =
         new Watched(
             planned.after().open(), call, planned.after().size(), "Writing " + planned.path())) {
-      files.replace(planned.path(), planned.before().file(), content, lastCheck);
+      files.replace(
+          planned.path(), planned.before().file(), content, planned.after().size(), lastCheck);
     }
     return result;
   }

@@ -85,7 +85,7 @@ final class KnownSecrets {
   private static Set<String> forms(String secret) {
     String url = URLEncoder.encode(secret, UTF_8);
     String strictUrl = url.replace("+", "%20").replace("*", "%2A").replace("%7E", "~");
-    String json = Json.write(secret);
+
     byte[] bytes = secret.getBytes(UTF_8);
     var forms =
         new HashSet<>(
@@ -98,7 +98,7 @@ final class KnownSecrets {
                 Pattern.compile("%..")
                     .matcher(strictUrl)
                     .replaceAll(escape -> escape.group().toLowerCase(Locale.ROOT)),
-                json.substring(1, json.length() - 1),
+                Json.insideString(secret),
                 secret.replace("'", "''"),
                 HexFormat.of().formatHex(bytes),
                 HexFormat.of().withUpperCase().formatHex(bytes)));

@@ -183,11 +183,7 @@ public final class Masker {
   }
 
   private @Nullable JsonNode text(String text) {
-    List<Span> spans = spans(text);
-    if (spans.isEmpty()) {
-      return null;
-    }
-    String masked = mask(text, spans);
+    String masked = mask(text);
     return masked.equals(text) ? null : TextNode.valueOf(masked);
   }
 
