@@ -67,11 +67,13 @@ record ChangePlan(
   static ChangePlan of(
       SqlOperation.Execute execute, boolean byKey, List<Step> steps, Access access) {
     List<SqlStatement> statements = steps.stream().map(Step::statement).toList();
-    Guard whole = access.guard(statements);
+    Guard whole = access.hiding().guard(statements);
     Guard running =
         whole.hides()
             ? whole
-            : access.guard(statements.stream().filter(SqlClassifier::concernsRows).toList());
+            : access
+                .hiding()
+                .guard(statements.stream().filter(SqlClassifier::concernsRows).toList());
     DbEngine engine = access.connection().engine();
     boolean asks =
         whole.hides()

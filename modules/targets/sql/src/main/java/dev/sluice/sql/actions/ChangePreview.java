@@ -19,7 +19,7 @@ record ChangePreview(ChangePlan plan, Access access) {
   /** A reason may name a table that a cascade leads to. */
   static String noUndo(String reason, Access access) {
     return "There is no undo, because "
-        + (access.namesHidden(reason) ? "it reaches rows that cannot be kept" : reason)
+        + (access.hiding().namesHidden(reason) ? "it reaches rows that cannot be kept" : reason)
         + ".";
   }
 
@@ -54,7 +54,7 @@ record ChangePreview(ChangePlan plan, Access access) {
       }
     }
     if (shown.has("rows") || plan.seen().isPresent()) {
-      shown.set("changes", plan.shown().changes().renamed(access::shownName).toJson());
+      shown.set("changes", plan.shown().changes().renamed(access.hiding()::shownName).toJson());
     }
     shown.put(
         "bound",
@@ -81,7 +81,7 @@ record ChangePreview(ChangePlan plan, Access access) {
   static void addHazards(ObjectNode shown, Hazards hazards, List<String> more, Access access) {
     List<String> triggers =
         hazards.triggers().stream()
-            .filter(trigger -> access.shownName(trigger.table()).equals(trigger.table()))
+            .filter(trigger -> access.hiding().shownName(trigger.table()).equals(trigger.table()))
             .map(trigger -> trigger.name() + " on " + trigger.table())
             .distinct()
             .toList();
@@ -89,7 +89,7 @@ record ChangePreview(ChangePlan plan, Access access) {
       shown.set("triggers", Json.strings(triggers));
     }
     List<String> unforeseen =
-        Stream.concat(more.stream(), hazards.sentences(access::shownName).stream())
+        Stream.concat(more.stream(), hazards.sentences(access.hiding()::shownName).stream())
             .distinct()
             .toList();
     if (!unforeseen.isEmpty()) {
@@ -131,7 +131,7 @@ record ChangePreview(ChangePlan plan, Access access) {
                 table ->
                     sentences.add(
                         "It may cascade to rows of "
-                            + access.shownName(table)
+                            + access.hiding().shownName(table)
                             + " that could not be counted."));
       }
     }

@@ -45,8 +45,8 @@ final class Comparison {
 
   ObjectNode run() {
     here.call().trace().alsoRead(other.call().workspace(), diff.other().name());
-    List<Table> ours = other.hidden().filter(here.catalog(List.of()));
-    List<Table> theirs = here.hidden().filter(other.catalog(List.of()));
+    List<Table> ours = other.hiding().names().filter(here.catalog());
+    List<Table> theirs = here.hiding().names().filter(other.catalog());
     List<Table> all = Stream.concat(ours.stream(), theirs.stream()).toList();
     for (String name : diff.tables()) {
       if (all.stream().noneMatch(table -> isNamed(table, name))) {
@@ -76,7 +76,7 @@ final class Comparison {
           }
         });
     // Code may name what is hidden.
-    boolean hides = here.hides() || other.hides();
+    boolean hides = here.hiding().applies() || other.hiding().applies();
     if (sameEngine) {
       schemas.compare(definitions(here, common), definitions(other, common), !hides);
     }
@@ -122,9 +122,10 @@ final class Comparison {
     Predicate<String> shared =
         name ->
             theirNames.containsKey(schemas.matched(name))
-                && !here.hidden().marks(ours.name(), name)
+                && !here.hiding().names().marks(ours.name(), name)
                 && !other
-                    .hidden()
+                    .hiding()
+                    .names()
                     .marks(theirs.name(), requireNonNull(theirNames.get(schemas.matched(name))));
     List<String> key =
         ours.primaryKey().stream()
@@ -157,7 +158,7 @@ final class Comparison {
     @Override
     public void stream(RowSink sink) {
       Sql sql = RowDiff.select(table, columns, access.connection().engine().writer());
-      Guard guard = access.guard(access.parse(sql.text()));
+      Guard guard = access.hiding().guard(access.parse(sql.text()));
       var _ =
           access.read(
               session -> {

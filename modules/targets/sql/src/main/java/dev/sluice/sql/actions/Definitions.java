@@ -15,7 +15,7 @@ final class Definitions {
   private Definitions() {}
 
   static ObjectNode read(@Nullable String name, Access access) {
-    if (access.hides()) {
+    if (access.hiding().applies()) {
       throw SluiceException.denied(
           "The operator hides parts of this database, and its code could name them.");
     }

@@ -23,9 +23,9 @@ final class Diagnosis {
 
   private Diagnosis() {}
 
-  static SluiceException of(
-      SluiceException failure, Access access, boolean hides, boolean readsMarked) {
-    SluiceException shown = hides ? discreet(failure, readsMarked) : failure;
+  static SluiceException of(SluiceException failure, Access access) {
+    Hiding hiding = access.hiding();
+    SluiceException shown = hiding.applies() ? discreet(failure, hiding.readsMarked()) : failure;
     Optional<String> table = ErrorWording.missingTable(failure.getMessage());
     Optional<String> column = ErrorWording.missingColumn(failure.getMessage());
     if (table.isEmpty() && column.isEmpty()) {
@@ -33,7 +33,7 @@ final class Diagnosis {
     }
     List<Table> tables;
     try {
-      tables = access.catalog(List.of());
+      tables = access.catalog();
     } catch (SluiceException unreadable) {
       return shown;
     }

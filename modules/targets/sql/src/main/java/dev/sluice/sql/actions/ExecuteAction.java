@@ -87,9 +87,11 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
 
   /** Refuses, before anyone is asked to consent, what could not be carried out. */
   private ChangePlan checked(ChangePlan plan) {
-    access.requireStableNames(
-        Stream.concat(given.stream().map(Given::statement), checks.stream()).toList());
-    checks.forEach(access::use);
+    access
+        .hiding()
+        .requireStableNames(
+            Stream.concat(given.stream().map(Given::statement), checks.stream()).toList());
+    checks.forEach(access.hiding()::use);
     ChangeScope.of(plan, access.call()).check(plan, access.connection().engine());
     if (execute.rehearse()
         && (!plan.irreversible().isEmpty()
@@ -111,7 +113,8 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
                   + " rows, more than its maxRows of "
                   + max
                   + ".")
-          .attach(Json.object().set("changes", changes.renamed(access::shownName).toJson()));
+          .attach(
+              Json.object().set("changes", changes.renamed(access.hiding()::shownName).toJson()));
     }
     return plan;
   }
@@ -228,7 +231,7 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
     if (execute.batchSize() != null) {
       return new BatchRun(ahead, new WatchedRun(ahead, risky, way), way).run();
     }
-    Guard guard = access.guard(checks);
+    Guard guard = access.hiding().guard(checks);
     Function<Session, SqlOperation.Executed> work =
         session -> runIn(session, ahead, new WatchedRun(ahead, risky, way), guard);
     return standsAlone()
@@ -248,7 +251,7 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
     }
     run.run(session, ahead.steps());
     var notices = new ArrayList<>(ahead.irreversible());
-    notices.addAll(access.hidden().isEmpty() ? session.notices() : List.of());
+    notices.addAll(access.hiding().names().isEmpty() ? session.notices() : List.of());
     if (Transactions.onlySetsSession(given.getLast().statement())) {
       notices.add("What a statement sets lasts only for its own call.");
     }
@@ -272,7 +275,8 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
             query -> {
               var page = new Page(0, CHECKED_ROWS);
               var _ =
-                  session.run(Sql.of(query.text(), null), access.shownTo(page.draining(), query));
+                  session.run(
+                      Sql.of(query.text(), null), access.hiding().shownTo(page.draining(), query));
               return page.rows(List.of());
             })
         .toList();

@@ -47,9 +47,9 @@ final class ExplainAction extends ReadAction<ObjectNode> {
 
   @Override
   ObjectNode run(SqlStatement statement, Sql sql, Guard guard) {
-    HiddenNames hidden = access.hidden();
+    HiddenNames hidden = access.hiding().names();
     boolean hasIndexes = access.diagnostics().hasIndexes();
-    ColumnUse use = access.use(statement);
+    ColumnUse use = access.hiding().use(statement);
     if (use.readsMarked() && takesPseudonyms) {
       throw SluiceException.denied(
               "A plan quotes its parameters, and these may be values of marked columns.")

@@ -41,7 +41,7 @@ final class ExportAction extends ReadAction<ObjectNode> {
 
   @Override
   ObjectNode run(SqlStatement statement, Sql sql, Guard guard) {
-    if (export.format() == ExportFormat.SQL && access.use(statement).returnsMarked()) {
+    if (export.format() == ExportFormat.SQL && access.hiding().use(statement).returnsMarked()) {
       throw SluiceException.denied(
               "These INSERT statements would hold pseudonyms in place of the values of marked columns.")
           .hint("Choose another format, or leave those columns out.");

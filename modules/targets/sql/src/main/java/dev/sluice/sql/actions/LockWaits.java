@@ -188,7 +188,7 @@ final class LockWaits {
   }
 
   private SluiceException blocked(SluiceException cause, int attempts) {
-    boolean withQueries = access.showsStatements();
+    boolean withQueries = access.hiding().showsStatements();
     var failure =
         new SluiceException(
                 ErrorCode.TIMEOUT,

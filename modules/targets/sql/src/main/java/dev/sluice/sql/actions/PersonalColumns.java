@@ -42,7 +42,7 @@ record PersonalColumns(Access access) {
   ObjectNode find() {
     ObjectNode report = Json.object();
     ArrayNode found = report.putArray("columns");
-    for (Table table : access.catalog(List.of())) {
+    for (Table table : access.catalog()) {
       if (table.kind().equals("table")) {
         List<String> texts =
             table.columns().stream()

@@ -57,7 +57,8 @@ abstract class ReadAction<R> implements Action<R> {
   public final Preview preview() {
     ObjectNode shown = Json.object().put("sql", given.text());
     try {
-      return new Preview(shown, NullNode.instance, classifyFunctions(access.guard(statements)));
+      return new Preview(
+          shown, NullNode.instance, classifyFunctions(access.hiding().guard(statements)));
     } catch (SluiceException failure) {
       if (failure.code() != ErrorCode.CONNECTION_FAILED) {
         throw failure;
@@ -89,7 +90,8 @@ abstract class ReadAction<R> implements Action<R> {
       throw SluiceException.denied("This is not a read: " + classify().reason() + ".");
     }
     Guard guard =
-        new SyntaxCheck(access, statements).explainingDenial(() -> access.guard(statements));
+        new SyntaxCheck(access, statements)
+            .explainingDenial(() -> access.hiding().guard(statements));
     return run(statements.getFirst(), access.bind(statements.getFirst(), given.params()), guard);
   }
 }

@@ -215,7 +215,7 @@ record Sample(Access access) {
   private ObjectNode withPseudonyms(Layout layout, ObjectNode row) {
     ObjectNode shown = row.deepCopy();
     shown.properties().stream()
-        .filter(cell -> access.hidden().marks(layout.table().name(), cell.getKey()))
+        .filter(cell -> access.hiding().names().marks(layout.table().name(), cell.getKey()))
         .filter(
             cell ->
                 !cell.getValue().asText().equals(UNKNOWN)
@@ -284,7 +284,7 @@ record Sample(Access access) {
 
   private List<String> visible(Shape shape, List<String> columns) {
     return columns.stream()
-        .filter(column -> !access.hidden().hides(shape.layout().table().name(), column))
+        .filter(column -> !access.hiding().names().hides(shape.layout().table().name(), column))
         .toList();
   }
 

@@ -89,8 +89,8 @@ record SchemaPreview(Impact impact, Optional<String> willFail, Access access) {
     willFail.ifPresent(sentence -> shown.put("willFail", sentence));
     shown.setAll(
         impact.toJson(
-            access.showsStatements(),
-            table -> Stream.of(table.split("\\.")).anyMatch(access.hidden()::hides)));
+            access.hiding().showsStatements(),
+            table -> Stream.of(table.split("\\.")).anyMatch(access.hiding().names()::hides)));
   }
 
   /** A transaction keeps each of its locks until all its work is done. */

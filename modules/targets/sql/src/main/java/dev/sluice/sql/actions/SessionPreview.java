@@ -98,7 +98,7 @@ final class SessionPreview {
           .add(session.get("sessionMark"))
           .add(endsSession ? null : session.get("statementMark"));
       session.remove(List.of("sessionMark", "statementMark", "stop"));
-      if (!access.showsStatements()) {
+      if (!access.hiding().showsStatements()) {
         session.remove("query");
       }
       if (sessions.size() < MAX_SHOWN) {

@@ -65,10 +65,13 @@ public final class SqlActions implements Binder {
       case SqlOperation.Diff diff ->
           Action.reading(new Comparison(diff, access, otherSide(diff, call))::run);
       case SqlOperation.Verify verify -> new VerifyAction(verify.sql(), access);
-      case SqlOperation.ReadCatalog read -> Action.reading(() -> access.catalog(read.tables()));
+      case SqlOperation.ReadCatalog read ->
+          Action.reading(
+              () -> read.tables().isEmpty() ? access.catalog() : access.catalog(read.tables()));
       case SqlOperation.ReadDefinitions read ->
           Action.reading(() -> Definitions.read(read.table(), access));
-      case SqlOperation.FindLineage find -> Action.reading(() -> access.lineage(find));
+      case SqlOperation.FindLineage find ->
+          Action.reading(() -> access.hiding().lineage(find, access.parse(find.sql()).getFirst()));
       case SqlOperation.FindPersonal _ -> Action.reading(() -> new PersonalColumns(access).find());
       case SqlOperation.ReadCertificates _ -> Action.reading(access::certificates);
       case SqlOperation.Inspect inspect ->
@@ -118,8 +121,8 @@ public final class SqlActions implements Binder {
   }
 
   private static ObjectNode health(Access access) {
-    HiddenNames hidden = access.hidden();
-    boolean withStatements = access.showsStatements();
+    HiddenNames hidden = access.hiding().names();
+    boolean withStatements = access.hiding().showsStatements();
     return access.read(session -> new Health(session, hidden).report(withStatements));
   }
 

@@ -93,7 +93,7 @@ record StepPlan(Step step, Reach.Depth depth, Reach.@Nullable Found found) {
     }
     if (callsCode
         || query.mentions().called().stream().anyMatch(ChangePlan.SEQUENCE_FUNCTIONS::contains)) {
-      Reads.check(session, access.guard(List.of(query)));
+      Reads.check(session, access.hiding().guard(List.of(query)));
     }
   }
 

@@ -31,7 +31,7 @@ record SyntaxCheck(Access access, List<SqlStatement> statements) {
     try {
       return guarded.get();
     } catch (SluiceException failure) {
-      throw failure.code() == ErrorCode.POLICY_DENIED && access.hides()
+      throw failure.code() == ErrorCode.POLICY_DENIED && access.hiding().applies()
           ? error()
               .map(typo -> failure.hint("Correct it and send it again: " + typo.getMessage()))
               .orElse(failure)
@@ -58,7 +58,7 @@ record SyntaxCheck(Access access, List<SqlStatement> statements) {
 
   /** Where FROM may be left out, a mistyped one is taken for a table. */
   private boolean lacksTable(SluiceException failure) {
-    return !access.hides()
+    return !access.hiding().applies()
         && statements.getFirst().has(0, "delete")
         && !statements.getFirst().has(1, "from")
         && ErrorWording.missingTable(failure.getMessage()).isPresent();

@@ -37,7 +37,8 @@ final class UndoAction implements Action<ObjectNode> {
   private Journal open(SqlOperation.Undo undo, String id) {
     Journal kept = KeptRows.open(undo, id, access);
     if (kept.statements().stream()
-        .anyMatch(parts -> access.hidden().hides(parts.getFirst().layout().table().name()))) {
+        .anyMatch(
+            parts -> access.hiding().names().hides(parts.getFirst().layout().table().name()))) {
       throw UndoId.unknown(id);
     }
     return kept;
@@ -61,12 +62,12 @@ final class UndoAction implements Action<ObjectNode> {
                 shown.put(
                     "undoes",
                     row.before() == null ? "INSERT" : row.after() == null ? "DELETE" : "UPDATE"));
-    shown.set("changes", kept.reversed().renamed(access::shownName).toJson());
+    shown.set("changes", kept.reversed().renamed(access.hiding()::shownName).toJson());
     shown
         .putArray("sample")
         .addAll(
             kept.parts().stream()
-                .filter(part -> !access.hidden().hides(part.layout().table().name()))
+                .filter(part -> !access.hiding().names().hides(part.layout().table().name()))
                 .limit(SAMPLED_TABLES)
                 .map(this::sample)
                 .toList());
@@ -87,7 +88,7 @@ final class UndoAction implements Action<ObjectNode> {
             .map(
                 table ->
                     "What triggers, functions or unseen cascades did in "
-                        + access.shownName(table)
+                        + access.hiding().shownName(table)
                         + " is not put back.")
             .toList(),
         access);
@@ -122,7 +123,8 @@ final class UndoAction implements Action<ObjectNode> {
   }
 
   private ObjectNode visible(Layout layout, List<String> row) {
-    return layout.shown(row, column -> !access.hidden().hides(layout.table().name(), column));
+    return layout.shown(
+        row, column -> !access.hiding().names().hides(layout.table().name(), column));
   }
 
   @Override
@@ -152,9 +154,10 @@ final class UndoAction implements Action<ObjectNode> {
     if (!result.differs().isEmpty()) {
       reply.set(
           "differs",
-          Json.strings(result.differs().stream().map(access::shownName).distinct().toList()));
+          Json.strings(
+              result.differs().stream().map(access.hiding()::shownName).distinct().toList()));
     }
-    return reply.set("changes", result.changes().renamed(access::shownName).toJson());
+    return reply.set("changes", result.changes().renamed(access.hiding()::shownName).toJson());
   }
 
   private static ObjectNode heading(Journal kept) {

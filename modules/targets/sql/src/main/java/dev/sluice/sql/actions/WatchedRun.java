@@ -88,7 +88,7 @@ final class WatchedRun {
               step,
               i,
               i == steps.size() - 1,
-              access.shownTo(page.draining(), step.step().statement()));
+              access.hiding().shownTo(page.draining(), step.step().statement()));
       affected.add(step.step().counts() ? count : 0);
       returned = page.rows(List.of()).columns().isEmpty() ? returned : page.rows(List.of());
     }
@@ -365,7 +365,7 @@ final class WatchedRun {
   }
 
   Changes changes() {
-    return changes.renamed(access::shownName);
+    return changes.renamed(access.hiding()::shownName);
   }
 
   SqlOperation.Executed result(

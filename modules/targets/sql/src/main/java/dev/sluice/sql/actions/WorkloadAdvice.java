@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  */
 record WorkloadAdvice(Access access) {
   ObjectNode run() {
-    List<Table> catalog = access.catalog(List.of());
+    List<Table> catalog = access.catalog();
     Set<String> tables =
         catalog.stream()
             .map(table -> table.name().toLowerCase(Locale.ROOT))
@@ -31,7 +31,7 @@ record WorkloadAdvice(Access access) {
                 .filter(entry -> mayPlan(entry.text(), tables))
                 .limit(Workload.MAX_STATEMENTS)
                 .toList());
-    boolean withStatements = access.showsStatements();
+    boolean withStatements = access.hiding().showsStatements();
     return access.read(session -> workload.advise(session, catalog, withStatements));
   }
 
@@ -45,7 +45,7 @@ record WorkloadAdvice(Access access) {
           || first.tokens().stream().noneMatch(token -> tables.contains(token.folded()))) {
         return false;
       }
-      Guard guard = access.guard(statements);
+      Guard guard = access.hiding().guard(statements);
       return access.read(session -> Reads.unsafeCall(session, guard, Set.of())).isEmpty();
     } catch (SluiceException e) {
       if (e.code() != ErrorCode.POLICY_DENIED && e.code() != ErrorCode.BAD_PARAMS) {

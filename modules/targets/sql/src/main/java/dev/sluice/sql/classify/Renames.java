@@ -6,7 +6,7 @@ import dev.sluice.sql.model.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Finds what the operator hid under the names that it may have now. No catalog says what was
@@ -15,15 +15,11 @@ import java.util.function.Function;
 public final class Renames {
   private Renames() {}
 
-  /**
-   * The entries, and more for what may have been renamed.
-   *
-   * @param describe gives the tables of these names or, for no names, all tables
-   */
+  /** The entries, and more for what may have been renamed. */
   public static List<Hidden> follow(
-      List<Hidden> entries, Function<List<String>, List<Table>> describe) {
-    List<Table> named = describe.apply(entries.stream().map(Hidden::table).distinct().toList());
-    var everyTable = new Lazy<>(() -> describe.apply(List.of()));
+      List<Hidden> entries, KnownTables known, Supplier<List<Table>> allTables) {
+    List<Table> named = known.among(entries.stream().map(Hidden::table).distinct().toList());
+    var everyTable = new Lazy<>(allTables);
     var found = new ArrayList<>(entries);
     for (Hidden entry : entries) {
       List<Table> tables =

@@ -11,6 +11,7 @@ import dev.sluice.sql.classify.Token;
 import dev.sluice.sql.model.Derivation;
 import dev.sluice.sql.model.Sql;
 import dev.sluice.sql.model.Table;
+import dev.sluice.sql.model.TableFilter;
 import dev.sluice.sql.model.Trait;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -39,8 +40,6 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class Catalog {
-  private static final int MAX_NAMED = 300;
-
   /** A table, and its schema even where its plain name finds it. */
   public record Entry(String schema, Table table) {
     /** 0 if {@code name} is not this table's; otherwise, the higher the closer. */
@@ -57,7 +56,7 @@ public final class Catalog {
   private Catalog() {}
 
   public static List<Table> all(Session session) {
-    return session.driver().catalog(session, List.of()).stream().map(Entry::table).toList();
+    return session.driver().catalog(session, TableFilter.ALL).stream().map(Entry::table).toList();
   }
 
   /** The tables, in any schema, that have one of these folded names. Most may be no table's. */
@@ -67,14 +66,9 @@ public final class Catalog {
             .filter(name -> names.contains(Token.fold(name)))
             .distinct()
             .toList();
-    return spellings.isEmpty()
-        ? List.of()
-        : session
-            .driver()
-            .catalog(session, spellings.size() > MAX_NAMED ? List.of() : spellings)
-            .stream()
-            .map(Entry::table)
-            .toList();
+    return session.driver().catalog(session, TableFilter.atLeast(spellings)).stream()
+        .map(Entry::table)
+        .toList();
   }
 
   /** For each name, the tables that it may mean, the likeliest first. */
@@ -137,11 +131,10 @@ public final class Catalog {
         names.stream()
             .flatMap(name -> Stream.of(name, name.substring(name.indexOf('.') + 1)))
             .toList();
-    List<Entry> likely =
-        names.size() > MAX_NAMED ? List.of() : session.driver().catalog(session, spellings(plain));
+    List<Entry> likely = session.driver().catalog(session, TableFilter.atLeast(spellings(plain)));
     return names.stream().allMatch(name -> matches(likely, name).findAny().isPresent())
         ? likely
-        : session.driver().catalog(session, List.of());
+        : session.driver().catalog(session, TableFilter.ALL);
   }
 
   private static Stream<Entry> matches(List<Entry> entries, String name) {
@@ -156,10 +149,6 @@ public final class Catalog {
             name -> Stream.of(name, name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)))
         .distinct()
         .toList();
-  }
-
-  public static List<Entry> query(Session session, List<String> names) {
-    return assemble(part -> session.ask(part, names));
   }
 
   public static List<Entry> assemble(Function<String, List<ArrayNode>> ask) {

@@ -2,6 +2,7 @@ package dev.sluice.sql.engine;
 
 import dev.sluice.sql.classify.Token;
 import dev.sluice.sql.model.Derivation;
+import dev.sluice.sql.model.TableFilter;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * serves one call.
  */
 public final class CatalogMemory {
-  private static final int MAX_NAMED = 300;
-
   /** Lends a session, which a remembered answer does not need. */
   public interface Sessions {
     <T> T read(Function<Session, T> work);
@@ -54,15 +53,9 @@ public final class CatalogMemory {
             .filter(name -> existing.containsKey(name) && !described.containsKey(name))
             .toList();
     if (!missing.isEmpty()) {
-      List<String> asked = all(existing, missing);
+      var asked = TableFilter.atLeast(all(existing, missing));
       Map<String, List<Catalog.Entry>> found =
-          sessions
-              .read(
-                  session ->
-                      session
-                          .driver()
-                          .catalog(session, asked.size() > MAX_NAMED ? List.of() : asked))
-              .stream()
+          sessions.read(session -> session.driver().catalog(session, asked)).stream()
               .collect(Collectors.groupingBy(entry -> Token.fold(entry.table().name())));
       missing.forEach(name -> described.put(name, found.getOrDefault(name, List.of())));
     }

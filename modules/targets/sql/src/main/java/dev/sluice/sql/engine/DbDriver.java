@@ -13,6 +13,7 @@ import dev.sluice.sql.diagnosis.Diagnostics;
 import dev.sluice.sql.migration.MigrationSupport;
 import dev.sluice.sql.model.Mentions;
 import dev.sluice.sql.model.Sql;
+import dev.sluice.sql.model.TableFilter;
 import java.io.OutputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -153,12 +154,12 @@ public interface DbDriver {
     return this::queries;
   }
 
-  default List<Catalog.Entry> catalog(Session session, List<String> names) {
-    return Catalog.query(session, names);
+  default List<Catalog.Entry> catalog(Session session, TableFilter tables) {
+    return Catalog.assemble(part -> session.ask(part, tables));
   }
 
   default List<String> tableNames(Session session) {
-    return session.ask("tables", List.of()).stream().map(row -> row.get(1).asText()).toList();
+    return session.ask("tables", TableFilter.ALL).stream().map(row -> row.get(1).asText()).toList();
   }
 
   /** Has the server check a statement without running it. */

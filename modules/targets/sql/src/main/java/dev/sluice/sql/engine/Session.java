@@ -13,6 +13,7 @@ import dev.sluice.sql.model.DbConnection;
 import dev.sluice.sql.model.DbEngine;
 import dev.sluice.sql.model.DbOptions;
 import dev.sluice.sql.model.Sql;
+import dev.sluice.sql.model.TableFilter;
 import dev.sluice.sql.model.Trait;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -143,6 +144,10 @@ public final class Session {
     var _ = run(sql, all, literals, true);
     delivered = before;
     return all.rows(List.of());
+  }
+
+  public List<ArrayNode> ask(String query, TableFilter tables) {
+    return driver.queries().ask(this, query, tables);
   }
 
   public List<ArrayNode> ask(String query, Collection<String> values) {

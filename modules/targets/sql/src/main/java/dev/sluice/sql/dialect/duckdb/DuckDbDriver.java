@@ -25,6 +25,7 @@ import dev.sluice.sql.model.DbEngine;
 import dev.sluice.sql.model.Mentions;
 import dev.sluice.sql.model.Sql;
 import dev.sluice.sql.model.Table;
+import dev.sluice.sql.model.TableFilter;
 import java.io.File;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -198,9 +199,9 @@ final class DuckDbDriver implements DbDriver {
   }
 
   @Override
-  public List<Catalog.Entry> catalog(Session session, List<String> names) {
+  public List<Catalog.Entry> catalog(Session session, TableFilter names) {
     return ParquetTable.in(folder).stream()
-        .filter(table -> names.isEmpty() || names.stream().anyMatch(table.name()::equalsIgnoreCase))
+        .filter(table -> names.includes(table.name()))
         .map(table -> new Catalog.Entry("main", describe(table)))
         .toList();
   }

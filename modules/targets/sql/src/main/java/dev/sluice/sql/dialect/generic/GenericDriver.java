@@ -14,6 +14,7 @@ import dev.sluice.sql.engine.Values;
 import dev.sluice.sql.engine.Wire;
 import dev.sluice.sql.model.DbAddress;
 import dev.sluice.sql.model.Mentions;
+import dev.sluice.sql.model.TableFilter;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -115,7 +116,7 @@ final class GenericDriver implements DbDriver {
   }
 
   @Override
-  public List<Catalog.Entry> catalog(Session session, List<String> names) {
+  public List<Catalog.Entry> catalog(Session session, TableFilter names) {
     return JdbcCatalog.query(session, names);
   }
 

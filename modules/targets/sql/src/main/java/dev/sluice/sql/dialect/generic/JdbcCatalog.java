@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.core.Json;
 import dev.sluice.sql.engine.Catalog;
 import dev.sluice.sql.engine.Session;
+import dev.sluice.sql.model.TableFilter;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -18,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  * Reads a catalog through JDBC's metadata. That has no way to ask for all keys at once, so only a
  * few tables get theirs.
  */
-record JdbcCatalog(Connection jdbc, List<String> names, List<ArrayNode> tables) {
+record JdbcCatalog(Connection jdbc, TableFilter names, List<ArrayNode> tables) {
   private static final int MAX_TABLES_WITH_KEYS = 50;
 
-  static List<Catalog.Entry> query(Session session, List<String> names) {
+  static List<Catalog.Entry> query(Session session, TableFilter names) {
     var catalog = new JdbcCatalog(session.jdbc(), names, new ArrayList<>());
     return Catalog.assemble(
         part -> {
@@ -35,7 +36,7 @@ record JdbcCatalog(Connection jdbc, List<String> names, List<ArrayNode> tables) 
 
   static List<String> tableNames(Session session) {
     try {
-      return new JdbcCatalog(session.jdbc(), List.of(), new ArrayList<>())
+      return new JdbcCatalog(session.jdbc(), TableFilter.ALL, new ArrayList<>())
           .read("tables").stream().map(row -> row.get(1).asText()).toList();
     } catch (SQLException e) {
       throw session.failure(e);
@@ -52,7 +53,7 @@ record JdbcCatalog(Connection jdbc, List<String> names, List<ArrayNode> tables) 
               jdbc.getCatalog(), null, "%", new String[] {"TABLE", "BASE TABLE", "VIEW"})) {
         while (table.next()) {
           ArrayNode row = cells(table, "TABLE_SCHEM", "TABLE_NAME");
-          if (names.isEmpty() || names.contains(row.get(1).asText())) {
+          if (names.includes(row.get(1).asText())) {
             tables.add(
                 row.add(Objects.equals(current, row.get(0).textValue()))
                     .add(table.getString("TABLE_TYPE").equals("VIEW") ? "view" : "table")

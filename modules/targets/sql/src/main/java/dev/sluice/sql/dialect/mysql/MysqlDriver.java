@@ -31,6 +31,7 @@ import dev.sluice.sql.migration.MigrationSupport;
 import dev.sluice.sql.model.DbAddress;
 import dev.sluice.sql.model.Mentions;
 import dev.sluice.sql.model.Sql;
+import dev.sluice.sql.model.TableFilter;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -299,7 +300,7 @@ final class MysqlDriver implements DbDriver {
   }
 
   @Override
-  public List<Catalog.Entry> catalog(Session session, List<String> names) {
+  public List<Catalog.Entry> catalog(Session session, TableFilter names) {
     return Catalog.assemble(
         part -> session.ask(mariadb && part.equals("checks") ? "checks on MariaDB" : part, names));
   }

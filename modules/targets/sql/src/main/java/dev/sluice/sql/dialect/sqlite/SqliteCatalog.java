@@ -6,6 +6,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.sql.engine.Catalog;
 import dev.sluice.sql.engine.Session;
+import dev.sluice.sql.model.TableFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -23,7 +24,7 @@ final class SqliteCatalog {
 
   private SqliteCatalog() {}
 
-  static List<Catalog.Entry> query(Session session, List<String> names) {
+  static List<Catalog.Entry> query(Session session, TableFilter names) {
     return Catalog.assemble(
         part ->
             switch (part) {
@@ -36,7 +37,7 @@ final class SqliteCatalog {
             });
   }
 
-  private static List<ArrayNode> columns(Session session, List<String> names) {
+  private static List<ArrayNode> columns(Session session, TableFilter names) {
     try {
       return session.ask("columns", names);
     } catch (SluiceException broken) {
@@ -48,7 +49,7 @@ final class SqliteCatalog {
       return all.size() <= 1
           ? List.of()
           : Stream.of(all.subList(0, all.size() / 2), all.subList(all.size() / 2, all.size()))
-              .flatMap(half -> columns(session, half).stream())
+              .flatMap(half -> columns(session, new TableFilter(half)).stream())
               .toList();
     }
   }

@@ -19,6 +19,7 @@ import dev.sluice.sql.engine.Wire;
 import dev.sluice.sql.model.DbAddress;
 import dev.sluice.sql.model.Mentions;
 import dev.sluice.sql.model.Sql;
+import dev.sluice.sql.model.TableFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,7 +196,7 @@ final class SqliteDriver implements DbDriver {
   }
 
   @Override
-  public List<Catalog.Entry> catalog(Session session, List<String> names) {
+  public List<Catalog.Entry> catalog(Session session, TableFilter names) {
     return SqliteCatalog.query(session, names);
   }
 
