@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -100,6 +101,44 @@ class LogTest extends LocalCase {
         "arguments",
         args("connection", "web1", "command", "echo a; echo b"));
     assertThat(local("select * from t")).isEqualTo("[[1,\"a\"],[2,\"b\"]]");
+  }
+
+  private ObjectNode capture(String command) {
+    return sluice.asAgent(
+        "data_capture",
+        "table",
+        "t",
+        "tool",
+        "ssh_run_diagnostic",
+        "arguments",
+        args("connection", "web1", "cwd", logs.toString(), "command", command));
+  }
+
+  @Test
+  void aProgramThatFailsOutOfSightFailsTheCapture() {
+    for (String command :
+        List.of(
+            "cat app.log gone | sort",
+            "cat app.log gone 2>/dev/null",
+            "cat app.log gone 2>/dev/null | sort",
+            "LC_ALL=C /bin/cat app.log gone 2>&1 | grep nothing",
+            "(cat gone; cat app.log) 2>/dev/null",
+            "for f in gone app.log; do grep ERROR $f 2>/dev/null; done | wc -l",
+            "echo $(ls gone 2>/dev/null)")) {
+      assertThat(capture(command).toString()).as(command).contains("nothing was kept");
+    }
+    assertThat(capture("sh -c 'ls gone 2>/dev/null | sort'").toString()).contains("hides its");
+    Map.of(
+            "grep nothing app.log 2>/dev/null | wc -l", "0",
+            "seq 1000000 2>/dev/null | head -1", "1",
+            "ls gone 2>/dev/null || echo none", "none",
+            "TZ=Asia/Tokyo date +%Z 2>/dev/null", "JST",
+            "set -e; echo 'a 2> b'", "a 2> b")
+        .forEach(
+            (command, text) -> {
+              assertThat(code(capture(command))).as(command).isEqualTo("done");
+              assertThat(local("select text from t")).isEqualTo("[[\"" + text + "\"]]");
+            });
   }
 
   @Test

@@ -32,18 +32,16 @@ final class ResultRows {
 
   /**
    * To its tool a failed command is a result, but some of its output may be missing. An exit code
-   * alone may be an answer, as it is for grep, unless the command hides its errors. A pipeline or a
-   * list has only the exit code of its last command.
+   * alone may be an answer, as it is for grep. A pipeline or a list has only the exit code of its
+   * last command. Where errors are hidden, the SSH tool names each program that failed.
    */
   static void requireSuccess(ObjectNode result, String command) {
     int exitCode = result.path("exitCode").asInt();
     String errors = result.path("stderr").asText().strip();
     boolean failed =
         errors.isEmpty()
-            ? exitCode < 0
-                || exitCode >= FIRST_SHELL_EXIT_CODE
-                || (exitCode > 0 && command.matches("(?s).*[2&]>.*"))
-            : exitCode != 0 || command.strip().matches("(?s).*[|;\\n].*");
+            ? exitCode < 0 || exitCode >= FIRST_SHELL_EXIT_CODE
+            : exitCode != 0 || command.strip().matches("(?s).*[|;(\\n].*");
     if (failed) {
       throw new SluiceException(
           ErrorCode.QUERY_ERROR,

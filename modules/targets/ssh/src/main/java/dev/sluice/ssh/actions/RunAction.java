@@ -15,6 +15,7 @@ import dev.sluice.core.area.Masker;
 import dev.sluice.core.area.Preview;
 import dev.sluice.core.call.ResultLimit;
 import dev.sluice.core.saved.Saved;
+import dev.sluice.ssh.classify.HiddenFailures;
 import dev.sluice.ssh.engine.Commands;
 import dev.sluice.ssh.engine.Exit;
 import dev.sluice.ssh.model.RemoteCommand;
@@ -97,9 +98,12 @@ final class RunAction implements Action<ObjectNode> {
     int kept = Math.max(MIN_KEPT_BYTES, KEPT_BYTES / 2 / run.connections().size());
     var stdout = new CapturedOutput(kept);
     var stderr = new CapturedOutput(kept);
+    // Output that becomes rows must be whole.
+    RemoteCommand command =
+        call.request().rows() == null ? run.command() : HiddenFailures.exposedIn(run.command());
     var script =
         new Commands.Script(
-            run.command().script(), run.command().stdin(), judged.byText().effect() != Effect.READ);
+            command.script(), command.stdin(), judged.byText().effect() != Effect.READ);
     try {
       Exit exit =
           Hosts.on(

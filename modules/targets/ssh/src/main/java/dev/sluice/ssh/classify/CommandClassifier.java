@@ -32,7 +32,7 @@ public final class CommandClassifier {
 
   private static final String OTHER_WAYS =
       "ssh_exec runs other commands under the workspace's policy, and the operator can add a read with ssh_allow_read.";
-  private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)\\+?=(.*)");
+  static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)\\+?=(.*)");
   private static final Pattern HARMLESS_SETTING =
       Pattern.compile("LANG|LC_[A-Z]+|TZ|COLUMNS|LINES|NO_COLOR|SYSTEMD_COLORS");
   private static final Pattern HARMLESS_VALUE =
@@ -42,7 +42,7 @@ public final class CommandClassifier {
           "(?i).*(PATH|PAGER|EDITOR|OPTS|OPTIONS|CONFIG|PROXY)|(LD|DYLD|GIT|BASH|SSH|LESS|PERL|PYTHON).*|ENV|IFS|HOME|SHELL|VISUAL|PS4|ZDOTDIR");
   private static final Pattern PUBLIC_VARIABLE =
       Pattern.compile("HOME|USER|LOGNAME|PWD|PATH|SHELL|HOSTNAME|LANG|TZ|UID|[?$!0]");
-  private static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "zsh", "ksh");
+  static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "zsh", "ksh");
 
   /** A command's effect as far as its text shows, and the files that it names. */
   public record Reading(Classification classification, List<NamedFile> files) {}

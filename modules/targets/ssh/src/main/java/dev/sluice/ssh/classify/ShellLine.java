@@ -7,11 +7,14 @@ import java.util.Set;
  * Every simple command of a shell line, however deeply it is nested, and what else bears on its
  * effect.
  *
+ * @param programStarts where each program is named, unless {@code ||} follows its command or it
+ *     stands within backticks or a here-document
  * @param variables those that it takes from the environment
  * @param filters whether some output goes into a pipe or a substitution
  */
 record ShellLine(
     List<Command> commands,
+    List<Integer> programStarts,
     List<Word> readFiles,
     List<Word> writtenFiles,
     Set<String> variables,

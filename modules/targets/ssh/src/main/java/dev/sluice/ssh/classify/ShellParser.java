@@ -26,7 +26,9 @@ final class ShellParser implements WordReader.Expansions {
 
   private static final Set<String> GROUP_ENDS = Set.of("fi", "done", "}");
 
+  private final String line;
   private final List<ShellLine.Command> commands = new ArrayList<>();
+  private final List<Integer> programStarts = new ArrayList<>();
   private final List<Word> readFiles = new ArrayList<>();
   private final List<Word> writtenFiles = new ArrayList<>();
   private final Set<String> variables = new LinkedHashSet<>();
@@ -35,13 +37,16 @@ final class ShellParser implements WordReader.Expansions {
   private boolean background;
   private int depth;
 
-  private ShellParser() {}
+  private ShellParser(String line) {
+    this.line = line;
+  }
 
   static ShellLine parse(String source) {
-    var parser = new ShellParser();
+    var parser = new ShellParser(source);
     parser.new CommandList(source, 0).read(false);
     return new ShellLine(
         parser.commands,
+        parser.programStarts,
         parser.readFiles,
         parser.writtenFiles,
         parser.variables,
@@ -92,6 +97,7 @@ final class ShellParser implements WordReader.Expansions {
     /** The index of the command that pipes all its output into the one being read, or -1. */
     private int piping = -1;
 
+    private int programStart = -1;
     private boolean awaitsDo;
     private boolean redirected;
     private boolean outputRedirected;
@@ -136,7 +142,13 @@ final class ShellParser implements WordReader.Expansions {
         } else if (";&|\n".indexOf(c) >= 0) {
           separator(c);
         } else {
+          int start = at;
           add(word());
+          if (programStart < 0
+              && !words.isEmpty()
+              && !CommandClassifier.ASSIGNMENT.matcher(words.getLast().text()).matches()) {
+            programStart = start;
+          }
         }
       }
       require(!parenthesized, "a ( that is not closed");
@@ -174,6 +186,9 @@ final class ShellParser implements WordReader.Expansions {
     private void separator(char c) {
       boolean doubled = (c == '&' || c == '|') && source.startsWith(String.valueOf(c), at + 1);
       boolean pipesAll = c == '|' && !doubled && !outputRedirected;
+      if (c == '|' && doubled) {
+        programStart = -1;
+      }
       piping = endCommand() && pipesAll ? commands.size() - 1 : -1;
       filters |= c == '|' && !doubled;
       background |= c == '&' && !doubled;
@@ -194,12 +209,16 @@ final class ShellParser implements WordReader.Expansions {
           commands.set(piping, commands.get(piping).pipedInto(words));
         }
         commands.add(new ShellLine.Command(words, List.of(), loops.depth() > outerLoops));
+        if (programStart >= 0 && source.equals(line)) {
+          programStarts.add(programStart);
+        }
       } else if (!words.isEmpty()) {
         require(awaited.isEmpty(), "a loop that starts before a here-document's text");
         loops.openFor(words);
         awaitsDo = true;
       }
       words = new ArrayList<>();
+      programStart = -1;
       redirected = false;
       outputRedirected = false;
       wordsEnded = false;

@@ -58,6 +58,9 @@ record LineFilter(String flags, String expression) {
       "[^\t -~\u0080-\u00ff]| std(out|err) [FP]|(DETAIL|HINT|STATEMENT|CONTEXT|QUERY|LOCATION):  "
           + "|]: (#011|[ \t]|Caused by|Traceback |[A-Za-z0-9_.$]+(Error|Exception))";
 
+  private static final String STACK_TRACE =
+      "^([ \t]|$|Caused by: |[a-z][a-z0-9.]*\\.[A-Za-z]*(Error|Exception)(:|$))";
+
   static LineFilter of(LogQuery query, GrepPattern pattern) {
     if (dropsMostLines(query)) {
       return new LineFilter("-v", entriesBelow(requireNonNull(query.level())));
@@ -69,8 +72,16 @@ record LineFilter(String flags, String expression) {
             "(" + pattern.expression() + ")|" + UNSURE + "|^" + noneOf(BEGINNINGS));
   }
 
+  /** The lines at which a search for the start of a time range need not stop. */
+  static String passedOver(LogQuery query, OldLines old) {
+    return old.expression()
+        + "|"
+        + STACK_TRACE
+        + (dropsMostLines(query) ? "|" + entriesBelow(requireNonNull(query.level())) : "");
+  }
+
   /** Most of a log is milder than a warning. */
-  static boolean dropsMostLines(LogQuery query) {
+  private static boolean dropsMostLines(LogQuery query) {
     return query.level() != null && query.level().compareTo(Level.INFO) > 0;
   }
 

@@ -15,6 +15,13 @@ record LogFile(
   private static final Pattern OLD =
       Pattern.compile(".*(\\.\\d{1,3}|\\.log[-._]\\d[\\d_-]*|\\.old)");
 
+  // A byte-order mark, or four ASCII characters with a zero byte each.
+  private static final Pattern UTF_16LE = Pattern.compile("fffe|((?!00)[0-7].00){4}");
+  private static final Pattern UTF_16BE = Pattern.compile("feff|(00(?!00)[0-7].){4}");
+
+  /** A CR with more after it, and no LF at all. */
+  private static final Pattern CR_ONLY = Pattern.compile("(?!(..)*0a)(..)*0d..");
+
   static LogFile parse(String line) {
     String[] halves = line.split("\t", 2);
     String[] facts = halves[0].split(" ", -1);
@@ -36,6 +43,19 @@ record LogFile(
 
   boolean isPacked() {
     return PACKED.matcher(path).matches();
+  }
+
+  /**
+   * The call in {@code functions.sh} that makes lines of UTF-8 out of it; empty if it has those.
+   */
+  String decoder() {
+    if (UTF_16LE.matcher(head).lookingAt()) {
+      return "from_encoding UTF-16LE";
+    }
+    if (UTF_16BE.matcher(head).lookingAt()) {
+      return "from_encoding UTF-16BE";
+    }
+    return CR_ONLY.matcher(head).lookingAt() ? "from_cr" : "";
   }
 
   /** Whether this is still the file that was listed earlier, at most with more in it. */

@@ -214,11 +214,21 @@ public final class LogFollower {
   }
 
   private long part(LogFile file, long offset, long length, String ending, boolean midLine) {
+    if (file.decoder().contains("UTF-16")) {
+      requireNone(List.of(file.path() + " is in UTF-16, so it can be searched but not followed."));
+    }
     return Long.parseLong(
         read(
             file.path(),
             LogScript.call(
-                "part", file.path(), file.modified(), offset, length, ending, midLine ? 1 : 0)));
+                "part",
+                file.path(),
+                file.modified(),
+                offset,
+                length,
+                ending,
+                midLine ? 1 : 0,
+                file.decoder())));
   }
 
   /** After a rotation, what was read under a name may have come from another file. */

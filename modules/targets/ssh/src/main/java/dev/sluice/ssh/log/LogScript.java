@@ -10,11 +10,12 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Shell;
 import dev.sluice.core.text.TextFiles;
 import dev.sluice.ssh.model.LogQuery;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -38,7 +39,8 @@ final class LogScript {
   private final String settings;
 
   /** The files at one moment of the host's clock, which is in seconds. */
-  record Listing(long now, List<LogFile> files, List<String> problems) {}
+  record Listing(
+      long now, ZoneOffset offset, String zone, List<LogFile> files, List<String> problems) {}
 
   /**
    * @param undated how many matches were left out of a time range for having no time
@@ -94,13 +96,13 @@ final class LogScript {
 
   Listing list(String glob, boolean withRotated) {
     var files = new LinkedHashMap<String, LogFile>();
-    var now = new AtomicLong();
+    var clock = new ArrayList<String>();
     List<String> problems =
         run(
             call("list", glob, withRotated ? "yes" : ""),
             (tag, rest) -> {
               switch (tag) {
-                case 'N' -> now.set(Long.parseLong(rest));
+                case 'N' -> clock.addAll(List.of(rest.split(" ", 3)));
                 case 'F' -> {
                   LogFile file = LogFile.parse(rest);
                   host.requireReadable(file.path());
@@ -119,7 +121,12 @@ final class LogScript {
                 default -> {}
               }
             });
-    return new Listing(now.get(), List.copyOf(files.values()), problems);
+    return new Listing(
+        Long.parseLong(clock.get(0)),
+        ZoneOffset.of(clock.get(1)),
+        clock.get(2),
+        List.copyOf(files.values()),
+        problems);
   }
 
   /** Runs a call for each source in turn, in one script. */

@@ -37,9 +37,14 @@ public final class LogSearcher {
     var script = new LogScript(host, query, context, keep);
     var calls = new LinkedHashMap<String, String>();
     switch (query.source()) {
-      case LogSource.Files(String path) ->
-          files(host, script, path, query.since())
-              .forEach(file -> calls.put(file.path(), file(file, query)));
+      case LogSource.Files(String path) -> {
+        LogScript.Listing listing = script.list(path, false);
+        if (listing.files().isEmpty()) {
+          throw noFile(host, path);
+        }
+        files(listing, query.since())
+            .forEach(file -> calls.put(file.path(), file(file, listing, query)));
+      }
       case LogSource.Journal(String unit) -> calls.put(unit, journal(unit, query));
       case LogSource.Container(String name) -> calls.put(name, container(name, query));
       case LogSource.Pod pod -> calls.put(pod.pod(), pod(pod, query));
@@ -49,12 +54,7 @@ public final class LogSearcher {
         calls.size(), report.matches(), report.undated(), report.unlevelled(), report.problems());
   }
 
-  private static List<LogFile> files(
-      LogHost host, LogScript script, String path, @Nullable Instant since) {
-    LogScript.Listing listing = script.list(path, false);
-    if (listing.files().isEmpty()) {
-      throw noFile(host, path);
-    }
+  private static List<LogFile> files(LogScript.Listing listing, @Nullable Instant since) {
     // A file that was last written before the range began holds none of it.
     long oldest =
         since == null
@@ -78,13 +78,16 @@ public final class LogSearcher {
             + "'.");
   }
 
-  private static String file(LogFile file, LogQuery query) {
-    // Seeking reads every line with awk, which takes longer than dropping most of them with grep.
-    boolean seeks =
-        query.since() != null
-            && file.size() >= SEEK_FROM_BYTES
-            && !LineFilter.dropsMostLines(query);
-    return LogScript.call("search", file.path(), file.modified(), seeks ? "seek" : "");
+  private static String file(LogFile file, LogScript.Listing listing, LogQuery query) {
+    if (query.since() == null
+        || file.size() < SEEK_FROM_BYTES
+        || file.isPacked()
+        || !file.decoder().isEmpty()) {
+      return LogScript.call("search", file.path(), file.modified(), file.decoder());
+    }
+    var old = new OldLines(query.since(), listing, file.modified());
+    return LogScript.call(
+        "search_recent", file.path(), file.modified(), LineFilter.passedOver(query, old));
   }
 
   private static String container(String name, LogQuery query) {

@@ -17,10 +17,6 @@ limit {
     line = substr(line, RLENGTH + 1)
   }
   if (line ~ /^\357\273\277/) line = substr(line, 4)
-  if (NR == 1 && line ~ /^(\377\376|\376\377)/) {
-    print "A log is in UTF-16, and only UTF-8 can be searched." | "cat >&2"
-    exit
-  }
   glued = unfinished
   line = unwrapped(line)
   if (substr(line, length(line)) == "\r") line = substr(line, 1, length(line) - 1)

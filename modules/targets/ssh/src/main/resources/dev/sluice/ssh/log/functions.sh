@@ -22,6 +22,14 @@ contents() {
   esac <"$1"
 }
 
+from_encoding() {
+  iconv -f "$1" -t UTF-8 || printf '%s\n' "A log in $1 could not be converted with iconv." >&2
+}
+
+from_cr() {
+  tr '\r' '\n'
+}
+
 readable() {
   [ -r "$1" ] || {
     printf '%s\n' "$1: cannot be read" >&2
@@ -29,14 +37,14 @@ readable() {
   }
 }
 
-# describe ROLE PATH [with-head]
+# describe ROLE PATH
 describe() {
   [ -f "$2" ] || return 0
   real=$(readlink -f "$2" 2>/dev/null) || real=$2
   case $2$real in *"$newline"*) return 0 ;; esac
   facts=$(stat -L -c '%i %s %Y' "$2" 2>/dev/null || stat -L -f '%i %z %m' "$2" 2>/dev/null) || return 0
   head=
-  if [ "$3" ] && readable "$2"; then
+  if readable "$2"; then
     head=$(contents "$2" 2>/dev/null | head -c 1024 | od -An -v -tx1 | tr -d ' \n')
   fi
   printf 'F\t%s %s %s\t%s\036%s\n' "$1" "$facts" "$head" "$2" "$real"
@@ -44,7 +52,7 @@ describe() {
 
 # list GLOB [with-rotated]. With IFS empty, the bare $glob is expanded but never split or run.
 list() {
-  printf 'N\t%s\n' "$now"
+  printf 'N\t%s\n' "$now $offset $zone"
   case $1 in
   /*) glob=$1 ;;
   '~/'*) glob=$HOME/${1#??} ;;
@@ -60,10 +68,10 @@ list() {
     return
   fi
   for file; do
-    describe live "$file" "$rotated"
+    describe live "$file"
     [ "$rotated" ] || continue
     ls -dt "$file".[0-9]* "$file"[-_][0-9]* "$file".old "${file%.log}"[.-][0-9][0-9][0-9][0-9]*.log* 2>/dev/null |
-      head -n 8 | while IFS= read -r old; do describe rotated "$old" with-head; done
+      head -n 8 | while IFS= read -r old; do describe rotated "$old"; done
   done
 }
 
@@ -96,31 +104,44 @@ sift() {
   fi | choose
 }
 
-# search PATH MODIFIED [seek]. With "seek", it skips the start that is older than the range.
+# search PATH MODIFIED DECODER
 search() {
   readable "$1" || return
   written=$2
+  if [ "$3" ]; then
+    contents "$1" | $3 | sift
+    return
+  fi
   case $1 in
   *.gz | *.bz2 | *.xz | *.zst) contents "$1" | sift ;;
-  *)
-    start=0
-    if [ "$3" ]; then start=$(plain <"$1" 2>/dev/null | with_clock -v context="$context" "$formats_awk$seek_awk"); fi
-    {
-      if [ "${start:-0}" -gt 0 ]; then dd bs=1 skip="$((start - 1))" count=1 >/dev/null 2>&1; fi
-      sift
-    } <"$1"
-    ;;
+  *) sift <"$1" ;;
   esac
 }
 
-# part PATH MODIFIED OFFSET LENGTH ENDING MID-LINE
+# search_recent PATH MODIFIED PASSED-OVER skips the start of a file that is older than the range.
+# BusyBox's grep has no -b, and there the whole file is searched.
+search_recent() {
+  readable "$1" || return
+  written=$2
+  start=$({
+    grep -a -b -v -E -B "$((context + 1))" -A 1 -e "$3" <"$1"
+    [ $? -gt 1 ] || echo end
+  } 2>&1 | with_clock -v context="$context" "$formats_awk$seek_awk")
+  [ "$start" != none ] || return 0
+  {
+    if [ "${start:-0}" -gt 0 ]; then dd bs=1 skip="$((start - 1))" count=1 >/dev/null 2>&1; fi
+    sift
+  } <"$1"
+}
+
+# part PATH MODIFIED OFFSET LENGTH ENDING MID-LINE DECODER
 part() {
   readable "$1" || return
   written=$2
   case $1 in
   *.gz | *.bz2 | *.xz | *.zst) contents "$1" | tail -c "+$(($3 + 1))" ;;
   *) tail -c "+$(($3 + 1))" <"$1" ;;
-  esac 2>/dev/null | head -c "$4" | entries -v limit="$4" -v ending="$5" -v midLine="$6" | choose
+  esac 2>/dev/null | head -c "$4" | ${7:-cat} | entries -v limit="$4" -v ending="$5" -v midLine="$6" | choose
 }
 
 # measure PATH

@@ -1,24 +1,36 @@
-# Prints an offset in a log before which every entry is older than "since", with room for "context".
+# Prints an offset in a log before which no entry can match, with room for "context", or "none" if no
+# entry can. An entry may stand anywhere, so it is given each line that grep -b could not rule out, with
+# those around it, and "end" if grep got that far.
 #
-# An entry may stand anywhere, so every line is looked at. Reading a time is slow, so a line is passed
-# over if its stamp differs only in its seconds from one that was read and was old.
+# Reading a time is slow, so a line is passed over if its stamp differs only in its seconds from an old one.
+$0 == "--" { next }
+!match($0, /^[0-9]+[-:]/) {
+  # A log with no entry that is known here is searched, so that the result can say so.
+  none = $0 == "end" && (count || NR == 1)
+  exit
+}
 {
-  place = size
-  size += length($0) + 1
+  place = substr($0, 1, RLENGTH - 1) + 0
+  ruledOut = substr($0, RLENGTH, 1) == "-"
+  text = substr($0, RLENGTH + 1)
+  if (ruledOut) {
+    if (startsEntry(text)) passed[++count % (context + 1)] = place
+    next
+  }
   # Docker's own stamp ends the line.
-  stamped = /^[{]"log":"/ ? substr($0, length($0) - 48) : $0
+  stamped = text ~ /^[{]"log":"/ ? substr(text, length(text) - 48) : text
   minute = minuteIn(stamped)
   if (minute in oldMinutes) next
-  line = withoutColours($0)
+  line = withoutColours(text)
   starts = startsEntry(line)
   readTime(line)
   if (seconds == "" ? starts : seconds + 100 >= since / 1000) exit
   if (!starts) next
-  oldEntries[++count % (context + 1)] = place
+  passed[++count % (context + 1)] = place
   if (count % 4096 == 0) split("", oldMinutes)
   if (minute != "" && isOwnStamp(line)) oldMinutes[minute]
 }
-END { printf "%.0f\n", oldEntries[(count + 1) % (context + 1)] }
+END { print none ? "none" : sprintf("%.0f", passed[(count + 1) % (context + 1)]) }
 
 # The text of the line's first stamp without its seconds, or of a Unix time without its last two digits.
 # Sets "digits" to the stamp's minutes and seconds, or to the Unix time.

@@ -1,7 +1,9 @@
 package dev.sluice.ssh.log;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.ssh.model.LogQuery;
 import dev.sluice.ssh.model.LogSource;
@@ -45,6 +47,15 @@ class LogFollowerTest {
 
   private void shell(String script) {
     Programs.run("sh", "-c", "cd " + folder + " && " + script);
+  }
+
+  @Test
+  void linesMayEndInCrAloneButNotBeUtf16() throws IOException {
+    append("app.log", "10:00:01 one\r10:00:02 two\r10:00:03 three\r");
+    poll();
+    assertThat(read).startsWith("10:00:01 one", "10:00:02 two");
+    Files.writeString(folder.resolve("app.log"), "10:00:04 four\n", UTF_16);
+    assertThatThrownBy(this::poll).hasMessageContaining("UTF-16");
   }
 
   @Test

@@ -1,6 +1,8 @@
 package dev.sluice.ssh.log;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -233,13 +235,19 @@ class LogFormatsTest {
   }
 
   @Test
-  void aLogInUtf16IsNamedAsTheCause() throws IOException {
-    Path file = Files.writeString(folder.resolve("app.log"), "ERROR failed\n", UTF_16);
-    var query = new LogQuery(new LogSource.Files(file.toString()), "failed", null, null, null);
-    assertThat(LogSearcher.search(LocalHost.PLAIN, query, 0, 0, _ -> {}).problems())
-        .singleElement()
-        .asString()
-        .contains("UTF-16");
+  void aLogInUtf16OrWithCrAloneReadsAsAPlainOne() throws IOException {
+    String log = "2026-03-01T10:00:00Z INFO fine\n2026-03-01T10:00:01Z ERROR für\n\tat x\n";
+    for (byte[] saved :
+        List.of(
+            log.replace('\n', '\r').getBytes(UTF_8),
+            log.getBytes(UTF_16),
+            log.getBytes(UTF_16LE),
+            ("\ufeff" + log.replace("\n", "\r\n")).getBytes(UTF_16LE))) {
+      Path file = Files.write(folder.resolve("app.log"), saved);
+      assertThat(search(LocalHost.PLAIN, file, "für", Level.ERROR, 0))
+          .map(LogEntry::text)
+          .containsExactly("2026-03-01T10:00:01Z ERROR für\n\tat x");
+    }
   }
 
   @Test

@@ -8,13 +8,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.function.IntToLongFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Large logs whose lines are more or less out of order. */
 class LogOrderTest {
@@ -43,7 +50,6 @@ class LogOrderTest {
             .sorted()
             .toList();
     search(new LogQuery(source, null, LogQuery.Level.ERROR, since, null), expected);
-    // Only the search by pattern seeks.
     return search(new LogQuery(source, "ERROR|starting", null, since, null), expected);
   }
 
@@ -70,6 +76,56 @@ class LogOrderTest {
   @Test
   void oneNewEntryAmongOldOnesIsFound() throws IOException {
     check(i -> i == 7770 ? LINES : i, LINES - 100);
+  }
+
+  @Test
+  void aShortLogBeforeALongOneAndAClockThatIsSetBackLoseNothing() throws IOException {
+    check(i -> i < 100 ? i * (LINES / 100) : i, LINES - 3600);
+    check(i -> i < LINES / 2 ? i : i - 3600, LINES / 2 - 900);
+  }
+
+  /** Each form, in each host's zone, around the ends of a month, of winter time and of a year. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "uuuu-MM-dd'T'HH:mm:ss.SSSXXX' ERROR x'",
+        "'['uuuu/MM/dd HH:mm:ss'] ERROR x'",
+        "uuuu-MM-dd hh:mm:ss a' ERROR x'",
+        "MMM ppd HH:mm:ss' web app[1]: ERROR x'",
+        "'10.0.0.1 - - ['dd/MMM/uuuu:HH:mm:ss Z'] \"GET / HTTP/1.1\" 500 1'",
+        "'{\"level\":\"error\",\"time\":\"'uuuu-MM-dd'T'HH:mm:ssXXX'\"}'",
+        "'time=\"'uuuu-MM-dd'T'HH:mm:ssXXX'\" level=error'"
+      })
+  void grepPassesOverOldStampsAndNoOthers(String form) {
+    for (String zone : List.of("UTC", "America/New_York", "Asia/Kolkata")) {
+      for (String day : List.of("2026-03-01", "2026-03-08", "2026-11-01", "2027-01-01")) {
+        Instant since = Instant.parse(day + "T00:00:00Z").plusSeconds(random.nextInt(86_400));
+        Instant now = since.plusSeconds(random.nextInt(40_000));
+        ZoneOffset offset = ZoneId.of(zone).getRules().getOffset(now);
+        var host = new LogScript.Listing(now.getEpochSecond(), offset, zone, List.of(), List.of());
+        Pattern old =
+            Pattern.compile(
+                new OldLines(since, host, host.now())
+                    .expression()
+                    .replace("[][", "[\\]\\[")
+                    .replace("[]", "[\\]"));
+        var stamp = DateTimeFormatter.ofPattern(form, Locale.US).withZone(ZoneId.of(zone));
+        for (int i = 0; i < 200; i++) {
+          String line = stamp.format(since.plusSeconds(random.nextInt(1 << random.nextInt(1, 22))));
+          assertThat(old.matcher(line).find()).as("%s since %s", line, since).isFalse();
+        }
+        if (!day.endsWith("01-01") && !form.contains(" a")) {
+          assertThat(stamp.format(since.minusSeconds(7500))).containsPattern(old);
+        }
+      }
+    }
+  }
+
+  @Test
+  void aLargeLogWithNoTimesSaysSo() throws IOException {
+    Path file = Files.writeString(folder.resolve("app.log"), "no time here\n".repeat(100_000));
+    var query = new LogQuery(new LogSource.Files(file.toString()), "time", null, START, null);
+    assertThat(LogSearcher.search(LocalHost.PLAIN, query, 0, 1, _ -> {}).undated()).isPositive();
   }
 
   @Test
