@@ -39,13 +39,17 @@ public record StartupCaches(List<String> java, Path trainingOptions, Path work) 
   void recordInto(Path folder) throws IOException, InterruptedException, GeneralSecurityException {
     record(
         folder.resolve("engine.aot"),
-        "-m",
-        "dev.sluice.sql/dev.sluice.sql.isolation.EngineTraining",
-        work.toString(),
-        "SQLITE",
-        "DUCKDB");
+        List.of(
+            "-m",
+            "dev.sluice.sql/dev.sluice.sql.isolation.EngineTraining",
+            work.toString(),
+            "SQLITE",
+            "DUCKDB"));
     try (var postgres = new PostgresStandIn();
         var ssh = new SshStandIn(work)) {
+      // A method is compiled early only once all that it met in training has been initialised. So
+      // the server's home is set up by another process.
+      run(training("home", postgres.url()));
       train(folder, "server", postgres.url());
       train(folder, "ssh", String.valueOf(ssh.port()));
       train(folder, "command", postgres.url());
@@ -54,28 +58,36 @@ public record StartupCaches(List<String> java, Path trainingOptions, Path work) 
 
   private void train(Path folder, String kind, String target)
       throws IOException, InterruptedException {
-    record(
-        folder.resolve(kind + ".aot"),
-        "-m",
-        "dev.sluice.launcher/dev.sluice.launcher.Training",
-        kind,
-        work.toString(),
-        target);
+    record(folder.resolve(kind + ".aot"), training(kind, target));
+  }
+
+  private List<String> training(String kind, String target) {
+    return List.of(
+        "-m", "dev.sluice.launcher/dev.sluice.launcher.Training", kind, work.toString(), target);
   }
 
   /** The cache is moved into place whole, since another process may start at any time. */
-  private void record(Path cache, String... arguments) throws IOException, InterruptedException {
-    Path log = work.resolve("training.log");
+  private void record(Path cache, List<String> arguments) throws IOException, InterruptedException {
     Path recorded = work.resolve("recorded.aot");
-    var command = new ArrayList<>(java);
-    command.add("@" + trainingOptions);
-    command.add("-XX:AOTCacheOutput=" + recorded);
-    command.addAll(List.of(arguments));
-    Process training =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    if (training.waitFor() != 0 || Files.notExists(recorded)) {
-      throw new IllegalStateException("The training run failed:\n" + Files.readString(log));
+    var recording =
+        new ArrayList<>(List.of("@" + trainingOptions, "-XX:AOTCacheOutput=" + recorded));
+    recording.addAll(arguments);
+    String printed = run(recording);
+    if (Files.notExists(recorded)) {
+      throw new IllegalStateException("The training run left no cache:\n" + printed);
     }
     Files.move(recorded, cache, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private String run(List<String> arguments) throws IOException, InterruptedException {
+    Path log = work.resolve("training.log");
+    var command = new ArrayList<>(java);
+    command.addAll(arguments);
+    Process training =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    if (training.waitFor() != 0) {
+      throw new IllegalStateException("The training run failed:\n" + Files.readString(log));
+    }
+    return Files.readString(log);
   }
 }

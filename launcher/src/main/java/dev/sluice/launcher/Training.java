@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  */
 public final class Training {
   /** Enough queries for their code to be compiled, so that every process compiles it first. */
-  private static final int QUERIES = 4000;
+  private static final int QUERIES = 6000;
 
   private static final String INITIALIZE =
       """
@@ -33,13 +33,18 @@ public final class Training {
       {"jsonrpc":"2.0","id":1,"method":"tools/list"}
       {"jsonrpc":"2.0","id":2,"method":"tools/list","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}
       """;
-  private static final String VARIED =
+  private static final String CALL =
       """
-      {"jsonrpc":"2.0","id":"a","method":"tools/call","params":{"name":"db_query_readonly","arguments":{"connection":"pg","sql":"with o as (select * from orders) select o.id, count(*) from orders o join items i on i.id = o.id where status in ('new') group by 1 order by 2 desc limit 5"}}}
+      {"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"db_query_readonly","arguments":{"connection":"pg","sql":"%s","limit":50}}}
       """;
-  private static final String QUERY =
+  private static final List<String> READS =
+      List.of(
+          "select id, name from items where id = %d",
+          "with o as (select * from orders) select o.id, count(*) from orders o join items i on i.id = o.id where status in ('new') and o.at::date > now() and o.id <> %d group by 1 order by 2 desc limit 5");
+  private static final String SERVER_HOME =
       """
-      {"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"db_query_readonly","arguments":{"connection":"pg","sql":"select id, name from items where id = %d","limit":50}}}
+      db create-connection pg %s
+      workspace set-policy --environment-type prod --yes
       """;
   private static final String DATABASE_COMMANDS =
       """
@@ -70,7 +75,9 @@ public final class Training {
   private Training(Path folder, String kind) {
     environment.keySet().removeIf(name -> name.startsWith("SLUICE_"));
     environment.put("HOME", folder.toString());
-    environment.put("SLUICE_HOME", folder.resolve(kind + "-home").toString());
+    environment.put(
+        "SLUICE_HOME",
+        folder.resolve(kind.equals("home") ? "server-home" : kind + "-home").toString());
     environment.put("SLUICE_SECRET_STORE", "file");
     // The portable archive trains on the user's machine, and must leave their ssh-agent alone.
     environment.put("SSH_AUTH_SOCK", folder.resolve("no-agent").toString());
@@ -94,10 +101,10 @@ public final class Training {
         training.run(DATABASE_COMMANDS.formatted(target, Shell.quoteIfNeeded("sqlite:" + file)));
       }
       case "ssh" -> training.run(SSH_COMMANDS.formatted(target));
+      case "home" -> training.run(SERVER_HOME.formatted(target));
       case "server" -> {
-        training.run("db create-connection pg " + target);
-        training.run("workspace set-policy --environment-type prod --yes");
         training.serve();
+        training.run("db create-connection other " + target);
       }
       default -> throw new IllegalArgumentException("There is no training for " + kind);
     }
@@ -117,8 +124,10 @@ public final class Training {
       // Each query is sent after the last reply, as most clients do.
       List<ByteArrayInputStream> arrivals =
           Stream.concat(
-                  Stream.of(INITIALIZE, VARIED),
-                  IntStream.range(3, QUERIES).mapToObj(id -> QUERY.formatted(id, id)))
+                  Stream.of(INITIALIZE),
+                  IntStream.range(3, QUERIES)
+                      .mapToObj(
+                          id -> CALL.formatted(id, READS.get(id % READS.size()).formatted(id))))
               .map(text -> new ByteArrayInputStream(text.getBytes(UTF_8)))
               .toList();
       var _ =

@@ -291,7 +291,8 @@ public final class CommandLine {
         do {
           set(argument, plainWords.remove());
         } while (!plainWords.isEmpty()
-            && argument.type().equals(new ValueType.ListOf(new ValueType.Text(), false)));
+            && argument.type() instanceof ValueType.ListOf(ValueType.Text _, boolean commaSeparated)
+            && !commaSeparated);
       }
     }
     // One more is the first optional argument, unless it may be the rest of a flag's unquoted

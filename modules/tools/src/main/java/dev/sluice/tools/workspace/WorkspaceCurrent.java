@@ -73,7 +73,7 @@ record WorkspaceCurrent() implements ToolInput {
       }
     }
     for (Workspace other : scope.workspaces()) {
-      if (!other.equals(scope.workspace())) {
+      if (!other.id().equals(scope.workspace().id())) {
         result
             .withArrayProperty("otherWorkspaces")
             .add(other.describe().retain("name", "environmentType", "effectivePolicy"));

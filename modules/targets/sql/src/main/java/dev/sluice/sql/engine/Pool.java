@@ -27,7 +27,15 @@ final class Pool {
   private static final long TRUSTED_NANOS = Duration.ofSeconds(5).toNanos();
   private static final int PING_SECONDS = 2;
 
-  private record Idle(Session session, long since) {}
+  /** Not a record, since it is found by identity and a record's equals is slow to start. */
+  private static final class Idle {
+    final Session session;
+    final long since = System.nanoTime();
+
+    Idle(Session session) {
+      this.session = session;
+    }
+  }
 
   private final DbConnection connection;
   private final Function<Database, DbDriver> newDriver;
@@ -111,7 +119,7 @@ final class Pool {
         if (oldest == null) {
           break;
         }
-        oldest.session().close();
+        oldest.session.close();
       }
     }
   }
@@ -120,8 +128,8 @@ final class Pool {
     long now = System.nanoTime();
     for (Deque<Idle> sessions : List.of(readers, writers)) {
       for (Idle idle : List.copyOf(sessions)) {
-        if (now - idle.since() >= forNanos && sessions.remove(idle)) {
-          idle.session().close();
+        if (now - idle.since >= forNanos && sessions.remove(idle)) {
+          idle.session.close();
         }
       }
     }
@@ -153,7 +161,7 @@ final class Pool {
       }
     } finally {
       if (reusable && !database.cancellation().isCancelled()) {
-        (session.isReadOnly() ? readers : writers).push(new Idle(session, System.nanoTime()));
+        (session.isReadOnly() ? readers : writers).push(new Idle(session));
       } else {
         session.close();
       }
@@ -224,17 +232,17 @@ final class Pool {
     if (idle == null) {
       return null;
     }
-    if (!idle.session().driver().equals(driver(database))) {
+    if (!idle.session.driver().equals(driver(database))) {
       // It leads to another database, and makes way for the session that is opened next.
-      idle.session().close();
+      idle.session.close();
       return null;
     }
-    if (idle.session().driver().isCurrent(idle.session())
-        && ((readOnly && System.nanoTime() - idle.since() < TRUSTED_NANOS)
-            || answers(idle.session()))) {
-      return idle.session();
+    if (idle.session.driver().isCurrent(idle.session)
+        && ((readOnly && System.nanoTime() - idle.since < TRUSTED_NANOS)
+            || answers(idle.session))) {
+      return idle.session;
     }
-    idle.session().close();
+    idle.session.close();
     closeIdle(0);
     return null;
   }
