@@ -51,7 +51,9 @@ final class WorkspaceScope implements Scope {
         caller.role() != Caller.Role.TOKEN
             ? null
             : CapabilityToken.usedBy(
-                    caller, snapshot.list(workspace.id(), CapabilityToken.class), parts.clock())
+                    caller,
+                    () -> snapshot.list(workspace.id(), CapabilityToken.class),
+                    parts.clock())
                 .map(CapabilityToken::connection)
                 .orElse(null);
     // And this stops those of a person whose grant has been removed.

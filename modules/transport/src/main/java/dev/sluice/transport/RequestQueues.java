@@ -81,11 +81,12 @@ final class RequestQueues {
   }
 
   private static String queueOf(Message request) {
-    return Methods.CALL.equals(request.method())
-        ? request.params().path("name").asText().replaceFirst("_.*", "")
-            + " "
-            + argumentsWith("connection", request).path("connection").asText()
-        : String.valueOf(request.method());
+    if (!Methods.CALL.equals(request.method())) {
+      return String.valueOf(request.method());
+    }
+    String tool = request.params().path("name").asText();
+    String area = tool.substring(0, tool.indexOf('_') + 1);
+    return area + " " + argumentsWith("connection", request).path("connection").asText();
   }
 
   /**

@@ -22,6 +22,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,16 +88,16 @@ public record CapabilityToken(
    * The token of this scope's caller, if it has one. Throws if that has expired or been revoked.
    */
   public static Optional<CapabilityToken> usedBy(Scope scope) {
-    return usedBy(scope.caller(), scope.list(CapabilityToken.class), scope.clock());
+    return usedBy(scope.caller(), () -> scope.list(CapabilityToken.class), scope.clock());
   }
 
   public static Optional<CapabilityToken> usedBy(
-      Caller caller, List<Saved<CapabilityToken>> tokens, Clock clock) {
+      Caller caller, Supplier<List<Saved<CapabilityToken>>> tokens, Clock clock) {
     if (!caller.session().startsWith(CALLER)) {
       return Optional.empty();
     }
     CapabilityToken live =
-        tokens.stream()
+        tokens.get().stream()
             .map(Saved::value)
             .filter(
                 token ->

@@ -29,19 +29,37 @@ import org.postgresql.PGConnection;
  * same server session to the application next, and may give Sluice another one each time.
  */
 final class PostgresTransactions {
+  private record Setting(String name, String value) {
+    String forTransaction() {
+      return "set local " + name + " = " + value;
+    }
+
+    /** Lasts for the session if the server's process is the one that it announced at login. */
+    String forOwnSession(int announced) {
+      return ", pg_catalog.set_config('"
+          + name
+          + "', '"
+          + value
+          + "', pg_catalog.pg_backend_pid() <> "
+          + announced
+          + ")";
+    }
+  }
+
   /** What it takes to read SQL as it was judged, and values exactly. */
-  private static final List<String> EXACT =
+  private static final List<Setting> EXACT =
       List.of(
-          "set local standard_conforming_strings = on",
-          "set local bytea_output = hex",
-          "set local extra_float_digits = 3");
+          new Setting("standard_conforming_strings", "on"),
+          new Setting("bytea_output", "hex"),
+          new Setting("extra_float_digits", "3"));
 
   /** Has the server end a query whose client was killed. */
-  private static final String WATCH_CLIENT = "set local client_connection_check_interval = 1000";
+  private static final Setting WATCH_CLIENT =
+      new Setting("client_connection_check_interval", "1000");
 
   private static final Pattern SCHEMA = Pattern.compile("\"(?:[^\"]|\"\")++\"|[^\\s,]+");
 
-  private volatile List<String> settings =
+  private volatile List<Setting> settings =
       Stream.concat(EXACT.stream(), Stream.of(WATCH_CLIENT)).toList();
   private volatile boolean pooled;
 
@@ -50,21 +68,17 @@ final class PostgresTransactions {
 
   /** Learns what a new session leads to, and takes it out of auto-commit. */
   void meet(Connection jdbc, @Nullable String searchPath) throws SQLException {
+    int announced = jdbc.unwrap(PGConnection.class).getBackendPID();
     try (Statement question = jdbc.createStatement()) {
-      // Outside a transaction, SET LOCAL would put a warning in the server's log.
-      question.execute(
-          "select pg_catalog.pg_backend_pid()"
-              + (settings.contains(WATCH_CLIENT)
-                  ? ", pg_catalog.set_config('client_connection_check_interval', '1000', true)"
-                  : ""));
-      ResultSet process = question.getResultSet();
+      var sql = new StringBuilder("select pg_catalog.pg_backend_pid()");
+      settings.forEach(setting -> sql.append(setting.forOwnSession(announced)));
+      ResultSet process = question.executeQuery(sql.toString());
       // A pooler makes up the process id that it announces at login.
-      if (!process.next()
-          || process.getLong(1) != jdbc.unwrap(PGConnection.class).getBackendPID()) {
+      if (!process.next() || process.getLong(1) != announced) {
         pooled = true;
       }
     } catch (SQLException e) {
-      if (settings.equals(EXACT) || Failures.of(e, "").code() != ErrorCode.QUERY_ERROR) {
+      if (!settings.contains(WATCH_CLIENT) || Failures.of(e, "").code() != ErrorCode.QUERY_ERROR) {
         throw e;
       }
       // Servers before version 14, and those on Windows, cannot watch their clients.
@@ -136,14 +150,23 @@ final class PostgresTransactions {
             null));
   }
 
-  /** The statements that each transaction starts with. */
-  List<String> settings() {
-    String last = setSearchPath;
-    return last == null ? settings : Stream.concat(settings.stream(), Stream.of(last)).toList();
+  /**
+   * The statements that a transaction starts with. A session of Sluice's own that only reads needs
+   * none: it has kept its settings since the login, for each of its transactions is rolled back.
+   */
+  List<String> settings(Session session) {
+    return !pooled && session.isReadOnly()
+        ? List.of()
+        : Stream.concat(
+                settings.stream().map(Setting::forTransaction), Stream.ofNullable(setSearchPath))
+            .toList();
   }
 
   void begin(Session session) throws SQLException {
-    session.command(String.join(";", settings()));
+    List<String> statements = settings(session);
+    if (!statements.isEmpty()) {
+      session.command(String.join(";", statements));
+    }
   }
 
   /**

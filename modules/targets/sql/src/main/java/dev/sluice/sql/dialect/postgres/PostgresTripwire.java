@@ -83,7 +83,7 @@ final class PostgresTripwire {
     try {
       var ahead = new ArrayList<String>();
       ahead.add("begin read only");
-      ahead.addAll(transactions.settings());
+      ahead.addAll(transactions.settings(session));
       ahead.add(check(session, mentions, ownOperators));
       return session.execute(
           new Sql(String.join(";", ahead) + ";" + sql.text() + ";rollback", sql.params()),
