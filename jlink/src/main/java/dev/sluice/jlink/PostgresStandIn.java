@@ -1,6 +1,7 @@
 package dev.sluice.jlink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.Digests;
 import java.io.BufferedInputStream;
@@ -147,7 +148,12 @@ final class PostgresStandIn implements AutoCloseable {
           case 'D' -> describe(sql);
           case 'E' -> execute(sql);
           case 'Q' -> {
-            execute(body.split("\0", -1)[0]);
+            String text = body.split("\0", -1)[0];
+            if (text.startsWith("copy")) {
+              copy();
+            } else {
+              execute(text);
+            }
             ready();
           }
           case 'S' -> ready();
@@ -185,6 +191,13 @@ final class PostgresStandIn implements AutoCloseable {
         send('D', Stream.concat(Stream.of((short) columns(sql).size()), cells).toArray());
       }
       send('C', (sql.matches("(?i)begin.*") ? "BEGIN" : "SELECT 0") + "\0");
+    }
+
+    private void copy() throws IOException {
+      send('H', "\0", (short) COLUMNS.size(), "\0\0".repeat(COLUMNS.size()));
+      send('d', COLUMNS.stream().map(Column::value).collect(joining("\t", "", "\n")));
+      send('c');
+      send('C', "COPY 1\0");
     }
 
     /** The repeated query returns only the column types that most results have. */

@@ -62,7 +62,7 @@ final class Maskers {
               secrets,
               fetched,
               digests,
-              new SecretMasker(texts, outside.digests().finder(secrets)));
+              new SecretMasker(texts, outside.digests().finders(secrets)));
       built = known;
     }
     return known.masker();

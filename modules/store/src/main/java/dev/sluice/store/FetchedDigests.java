@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,15 +42,18 @@ public final class FetchedDigests {
     return folder.lastModified();
   }
 
-  /** What adds to a list the places in a text where these sources' secrets stand. */
-  public BiConsumer<String, List<Span>> finder(Set<Secret> sources) {
-    var digests = new ArrayList<SecretDigest>();
-    sources.stream().filter(Secrets::isFetched).forEach(each -> read(each).ifPresent(digests::add));
-    if (digests.isEmpty()) {
-      return (_, _) -> {};
-    }
+  /** For each of these sources' secrets, what adds to a list its places in a text. */
+  public List<BiConsumer<String, List<Span>>> finders(Set<Secret> sources) {
+    return sources.stream()
+        .filter(Secrets::isFetched)
+        .flatMap(source -> read(source).stream())
+        .map(this::finder)
+        .toList();
+  }
+
+  private BiConsumer<String, List<Span>> finder(SecretDigest digest) {
     byte[] key = key();
-    return (text, found) -> digests.forEach(digest -> digest.find(text, key, found));
+    return (text, found) -> digest.find(text, key, found);
   }
 
   void record(Secret source, String text) {

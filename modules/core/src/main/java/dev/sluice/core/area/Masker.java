@@ -3,10 +3,12 @@ package dev.sluice.core.area;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.rows.PrintedCell;
 import dev.sluice.core.text.Span;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Masks stored secrets and whatever looks like a credential, in text and in JSON. A call's masker
@@ -28,6 +30,14 @@ public interface Masker {
 
   /** Masks rows under these column names. A row with nothing to mask comes back itself. */
   UnaryOperator<ArrayNode> forRows(List<String> columns);
+
+  /** Masks one column's cells as {@link #forRows} would, mostly without making their values. */
+  Cells forCells(String column);
+
+  interface Cells {
+    /** The value to show, or null to show the cell's own text, which then holds no mask. */
+    @Nullable JsonNode mask(PrintedCell cell);
+  }
 
   /** The secrets that would be masked, in order and without overlap. */
   List<Span> spans(String text);

@@ -41,13 +41,23 @@ public final class MaskedColumns {
 
   public void note(ArrayNode row) {
     for (int i = 0; i < row.size(); i++) {
-      JsonNode cell = row.get(i);
-      String text =
-          cell.isTextual() ? cell.textValue() : cell.isContainerNode() ? Json.write(cell) : "";
-      if (text.indexOf('[') >= 0) {
-        masks.set(i, masks.get(i) || text.contains(Secret.MASK));
-        pseudonyms.set(i, pseudonyms.get(i) || Pseudonym.isIn(text));
-      }
+      note(i, row.get(i));
+    }
+  }
+
+  public void note(int column, JsonNode cell) {
+    if (cell.isTextual()) {
+      note(column, cell.textValue());
+    } else if (cell.isContainerNode()) {
+      cell.fieldNames().forEachRemaining(name -> note(column, name));
+      cell.forEach(part -> note(column, part));
+    }
+  }
+
+  private void note(int column, String text) {
+    if (text.indexOf('[') >= 0) {
+      masks.set(column, masks.get(column) || text.contains(Secret.MASK));
+      pseudonyms.set(column, pseudonyms.get(column) || Pseudonym.isIn(text));
     }
   }
 

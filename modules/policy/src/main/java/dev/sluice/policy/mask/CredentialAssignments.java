@@ -43,6 +43,13 @@ final class CredentialAssignments {
     }
   }
 
+  /** A key ends in a letter. */
+  static void addTo(Clues clues) {
+    clues.add("://");
+    clues.addUnlessAfterDigit(':');
+    clues.addUnlessAfterDigit('=');
+  }
+
   /** A reference to a secret, or the lack of one, which is worth seeing. */
   static boolean isPlaceholder(String value) {
     return PLACEHOLDER.matcher(value).matches();

@@ -6,6 +6,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.text.Escaping;
 import dev.sluice.core.text.LikelyCredentials;
 import dev.sluice.core.text.Span;
+import dev.sluice.core.text.Utf8;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,16 +33,16 @@ final class KnownSecrets {
   private final Map<Integer, List<String>> formsByPrefix = new HashMap<>();
   private final boolean[] filter = new boolean[1 << FILTER_BITS];
   private final Set<String> ordinary = new HashSet<>();
-  private final BiConsumer<String, List<Span>> byDigest;
+  private final List<BiConsumer<String, List<Span>>> byDigest;
   private boolean hasNumbers;
   private int shortest = Integer.MAX_VALUE;
 
   KnownSecrets(Set<String> secrets) {
-    this(secrets, (_, _) -> {});
+    this(secrets, List.of());
   }
 
   /** {@code byDigest} finds further secrets, whose text is not at hand. */
-  KnownSecrets(Set<String> secrets, BiConsumer<String, List<Span>> byDigest) {
+  KnownSecrets(Set<String> secrets, List<BiConsumer<String, List<Span>>> byDigest) {
     this.byDigest = byDigest;
     for (String secret : secrets) {
       if (isOrdinary(secret)) {
@@ -66,6 +67,21 @@ final class KnownSecrets {
     return ordinary.contains(value) && LikelyCredentials.isField(field, value);
   }
 
+  void addTo(Clues clues) {
+    ordinary.forEach(clues::add);
+    formsByPrefix.values().forEach(forms -> forms.forEach(clues::add));
+  }
+
+  /** A secret whose text is not at hand gives no clue. */
+  boolean hasDigestIn(Utf8 text) {
+    if (byDigest.isEmpty()) {
+      return false;
+    }
+    var found = new ArrayList<Span>();
+    findByDigest(text.toString(), found);
+    return !found.isEmpty();
+  }
+
   void find(String text, char[] chars, List<Span> found) {
     findOrdinary(text, found);
     findByDigest(text, found);
@@ -88,7 +104,9 @@ final class KnownSecrets {
 
   private void findByDigest(String text, List<Span> found) {
     int before = found.size();
-    byDigest.accept(text, found);
+    for (int i = 0; i < byDigest.size(); i++) {
+      byDigest.get(i).accept(text, found);
+    }
     if (found.size() > before) {
       found
           .subList(before, found.size())

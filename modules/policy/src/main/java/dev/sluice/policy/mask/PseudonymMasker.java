@@ -119,6 +119,19 @@ public final class PseudonymMasker implements Masker {
     return row -> second.apply(first.apply(row));
   }
 
+  @Override
+  @SuppressWarnings("ReferenceEquality") // What is clean comes back itself.
+  public Cells forCells(String column) {
+    Cells first = secrets.forCells(column);
+    UnaryOperator<JsonNode> second = tree.forColumn(column);
+    return cell -> {
+      JsonNode masked = first.mask(cell);
+      JsonNode value = masked == null ? cell.value() : masked;
+      JsonNode shown = second.apply(value);
+      return shown == value ? masked : shown;
+    };
+  }
+
   private TreeMasker.Field field(String name) {
     String plain = name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
     int idRadix = endsWithAny(plain, HASH_ENDINGS) ? 16 : endsWithAny(plain, ID_ENDINGS) ? 10 : 0;

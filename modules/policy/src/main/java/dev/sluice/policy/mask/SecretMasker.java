@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.Lazy;
 import dev.sluice.core.area.Masker;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.core.text.CredentialKeys;
 import dev.sluice.core.text.Span;
+import dev.sluice.core.text.Utf8;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -38,13 +40,14 @@ public final class SecretMasker implements Masker {
   private volatile @Nullable SecretMasker lastExtended;
 
   private final TreeMasker tree = new TreeMasker(this::field);
+  private final Lazy<Clues> clues = new Lazy<>(this::gatherClues);
 
   public SecretMasker(Set<String> secrets) {
     this(new KnownSecrets(secrets), Set.of(), OrdinaryWords.NONE);
   }
 
-  /** {@code byDigest} adds to a list the places of further secrets, whose text is not at hand. */
-  public SecretMasker(Set<String> secrets, BiConsumer<String, List<Span>> byDigest) {
+  /** Each of {@code byDigest} adds to a list the places of a secret whose text is not at hand. */
+  public SecretMasker(Set<String> secrets, List<BiConsumer<String, List<Span>>> byDigest) {
     this(new KnownSecrets(secrets, byDigest), Set.of(), OrdinaryWords.NONE);
   }
 
@@ -156,6 +159,34 @@ public final class SecretMasker implements Masker {
   @Override
   public UnaryOperator<ArrayNode> forRows(List<String> columns) {
     return tree.forRows(columns);
+  }
+
+  @Override
+  public Cells forCells(String column) {
+    UnaryOperator<JsonNode> general = tree.forColumn(column);
+    if (CredentialKeys.matches(column)) {
+      return cell -> general.apply(cell.value());
+    }
+    Clues all = clues.get();
+    return cell -> {
+      Utf8 text = cell.text();
+      return text == null || all.areIn(text) || known.hasDigestIn(text)
+          ? general.apply(cell.value())
+          : null;
+    };
+  }
+
+  /** Every finder that {@link #spans} asks must be here too. */
+  private Clues gatherClues() {
+    var all = new Clues();
+    // A mask or a pseudonym that is already in the text starts so.
+    all.add("[");
+    words.words().forEach(all::add);
+    known.addTo(all);
+    knownExtras.addTo(all);
+    CredentialAssignments.addTo(all);
+    TokenForms.addTo(all);
+    return all;
   }
 
   private TreeMasker.Field field(String name) {

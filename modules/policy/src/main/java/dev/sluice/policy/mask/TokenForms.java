@@ -58,6 +58,11 @@ final class TokenForms {
 
   private TokenForms() {}
 
+  static void addTo(Clues clues) {
+    FORMS.forEach(form -> form.beginnings().forEach(clues::add));
+    clues.add("-----END");
+  }
+
   static void find(String text, char[] chars, List<Span> found) {
     boolean inWord = false;
     int i = 0;

@@ -51,6 +51,11 @@ final class TreeMasker {
     return row -> requireNonNullElse(elements(row, cells), row);
   }
 
+  UnaryOperator<JsonNode> forColumn(String column) {
+    ScalarMasker scalars = field(column).values();
+    return cell -> requireNonNullElse(value(cell, scalars), cell);
+  }
+
   private @Nullable JsonNode value(JsonNode value, ScalarMasker scalars) {
     return switch (value.getNodeType()) {
       case OBJECT -> object((ObjectNode) value);

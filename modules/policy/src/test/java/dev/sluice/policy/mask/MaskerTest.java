@@ -4,10 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.area.Masker;
+import dev.sluice.core.rows.PrintedCell;
 import dev.sluice.core.saved.Secret;
+import dev.sluice.core.saved.SecretDigest;
+import dev.sluice.core.text.Utf8;
 import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.List;
@@ -53,6 +58,7 @@ class MaskerTest {
     String masked = masker.mask(marked.replaceAll("[«»]", ""));
     assertThat(masked).isEqualTo(marked.replaceAll("«[^»]*»", Secret.MASK));
     assertThat(masker.mask(masked)).isEqualTo(masked);
+    assertCellIsMaskedLikeARow(masker, "note", marked.replaceAll("[«»]", ""));
   }
 
   @Test
@@ -117,6 +123,50 @@ class MaskerTest {
               span ->
                   0 <= span.start() && span.start() < span.end() && span.end() <= text.length());
     }
+  }
+
+  @Test
+  void theQuickLookAtACellMissesNothing() {
+    var digest = SecretDigest.of("fetched-9", new byte[32]);
+    Masker all =
+        new SecretMasker(
+                Set.of(SECRET, "postgres", "123456789"),
+                List.of((text, found) -> digest.find(text, new byte[32], found)))
+            .with(List.of("Extra-77", "pw"))
+            .withInputs(List.of("name", "42", "ü"));
+    List<String> pieces =
+        List.of(
+            (SECRET
+                    + "|postgres|12345|6789|fetched-9|Extra-77|RXh0cmEtNzc=|pw|name|4|2|ü|x|password|pwd|<pass>|</pass>"
+                    + "|=|:|//|@|'|\"|\\|\n| |Bearer |sk-|AKIA|ABCDEFGHIJKLMNOP|0123456789abcdefABCDEF"
+                    + "|AAAA\n-----END RSA PRIVATE KEY|s3://u|1://u")
+                .split("\\|"));
+    var random = new Random(3);
+    for (int i = 0; i < 20_000; i++) {
+      String text =
+          random.ints(random.nextInt(6), 0, pieces.size()).mapToObj(pieces::get).collect(joining());
+      assertCellIsMaskedLikeARow(all, List.of("note", "pass", "token").get(i % 3), text);
+    }
+    assertThat(all.forCells("at").mask(new Printed("2026-01-01T10:00:00Z"))).isNull();
+  }
+
+  private record Printed(String printed) implements PrintedCell {
+    @Override
+    public JsonNode value() {
+      return TextNode.valueOf(printed);
+    }
+
+    @Override
+    public Utf8 text() {
+      return Utf8.of(printed);
+    }
+  }
+
+  private static void assertCellIsMaskedLikeARow(Masker masker, String column, String text) {
+    JsonNode cell = masker.forCells(column).mask(new Printed(text));
+    assertThat(cell == null ? text : cell.textValue())
+        .isEqualTo(
+            masker.forRows(List.of(column)).apply(Json.array().add(text)).get(0).textValue());
   }
 
   @Test

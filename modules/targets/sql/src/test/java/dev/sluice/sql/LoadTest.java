@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Wide rows, many calls at once, and what writes and exports leave in the home. */
 class LoadTest extends DatabaseTest {
+  /** A query with parameters is fetched, not copied. */
   @Test
   void anExportGoesOnWhenRowsBecomeTooWideForOneFetch() throws IOException {
     use(Engine.POSTGRES);
@@ -29,7 +30,9 @@ class LoadTest extends DatabaseTest {
                 "timeoutMs",
                 300_000,
                 "sql",
-                "select n, case when n between 1201 and 1420 then repeat('a b ', 250000) end as wide from generate_series(1, 4000) n"));
+                "select n, case when n between 1201 and 1420 then repeat('a b ', 250000) end as wide from generate_series(1, ?::int) n",
+                "params",
+                List.of(4000)));
     try (Stream<String> lines = Files.lines(Path.of(export.path("path").asText()))) {
       assertThat(lines.map(line -> Integer.valueOf(line.substring(5, line.indexOf(',')))).toList())
           .isEqualTo(IntStream.rangeClosed(1, 4000).boxed().toList());
@@ -48,7 +51,9 @@ class LoadTest extends DatabaseTest {
             "timeoutMs",
             300_000,
             "sql",
-            "select random(), case when n > 1200 then repeat('a b ', 250000) end from generate_series(1, 1420) n"));
+            "select random(), case when n > 1200 then repeat('a b ', 250000) end from generate_series(1, ?::int) n",
+            "params",
+            List.of(1420)));
     assertThat(sluice.home.path().resolve("exports")).isEmptyDirectory();
   }
 

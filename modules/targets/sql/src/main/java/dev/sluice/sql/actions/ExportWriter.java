@@ -1,42 +1,49 @@
 package dev.sluice.sql.actions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Call;
+import dev.sluice.core.area.Masker;
 import dev.sluice.core.rows.MaskedColumns;
-import dev.sluice.core.rows.RowSink;
+import dev.sluice.core.rows.PrintedCell;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.core.text.Csv;
 import dev.sluice.core.text.Pseudonym;
+import dev.sluice.sql.engine.PrintedSink;
 import dev.sluice.sql.model.DbEngine;
 import dev.sluice.sql.model.ExportFormat;
 import dev.sluice.sql.model.SqlOperation;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Masks rows and writes them as CSV, JSON Lines or INSERT statements. */
-final class ExportWriter implements RowSink {
+final class ExportWriter implements PrintedSink {
   private static final long MAX_BYTES = 16L << 30;
-  private static final int BUFFER_CHARACTERS = 1 << 15;
+  private static final int BUFFER_BYTES = 1 << 16;
   private static final int ROWS_PER_REPORT = 10_000;
 
   private final SqlOperation.Export export;
   private final OutputStream out;
   private final Call call;
-  private final StringBuilder buffer = new StringBuilder();
+  private final Csv csv = new Csv();
   private final MaskedColumns masked = new MaskedColumns();
   private UnaryOperator<ArrayNode> mask = row -> row;
+  private Masker.Cells[] cellMasks = {};
   private List<String> keys = List.of();
   private String insert = "";
 
@@ -45,7 +52,7 @@ final class ExportWriter implements RowSink {
 
   ExportWriter(SqlOperation.Export export, OutputStream out, Call call) {
     this.export = export;
-    this.out = out;
+    this.out = new BufferedOutputStream(out, BUFFER_BYTES);
     this.call = call;
   }
 
@@ -53,6 +60,7 @@ final class ExportWriter implements RowSink {
   public void columns(List<Rows.Column> columns) {
     List<String> names = columns.stream().map(Rows.Column::name).map(call.masker()::mask).toList();
     mask = call.masker().forRows(names);
+    cellMasks = names.stream().map(call.masker()::forCells).toArray(Masker.Cells[]::new);
     keys = distinct(names);
     masked.named(keys);
     DbEngine engine = export.connection().value().engine();
@@ -61,7 +69,8 @@ final class ExportWriter implements RowSink {
             + Stream.of(export.table().split("\\.", 2)).map(engine::quote).collect(joining("."))
             + keys.stream().map(engine::quote).collect(joining(", ", " (", ") VALUES ("));
     if (export.format() == ExportFormat.CSV) {
-      buffer.append(Csv.record(Json.strings(names))).append('\n');
+      Json.strings(names).forEach(csv::add);
+      csv.endRecord();
     }
   }
 
@@ -71,30 +80,57 @@ final class ExportWriter implements RowSink {
         export.format() == ExportFormat.SQL ? maskLiterals(values) : mask.apply(values);
     masked.note(shown);
     switch (export.format()) {
-      case CSV -> Csv.append(buffer, shown);
+      case CSV -> {
+        shown.forEach(csv::add);
+        csv.endRecord();
+      }
       case JSONL -> {
         ObjectNode object = Json.object();
         for (int i = 0; i < keys.size(); i++) {
           object.set(keys.get(i), shown.get(i));
         }
-        buffer.append(Json.write(object));
+        writeLine(Json.write(object));
       }
-      case SQL -> appendInsert(shown);
+      case SQL ->
+          writeLine(
+              shown.valueStream().map(JsonNode::textValue).collect(joining(", ", insert, ");")));
       case PARQUET -> throw new IllegalStateException("Parquet is not text.");
     }
-    buffer.append('\n');
-    if (buffer.length() >= BUFFER_CHARACTERS) {
-      flush();
-    }
-    if (++rows % ROWS_PER_REPORT == 0) {
-      call.progress().report(rows, 0, rows + " rows");
-    }
+    endRow();
     return true;
+  }
+
+  @Override
+  public void printedRow(PrintedCell[] cells) {
+    if (export.format() != ExportFormat.CSV) {
+      var _ = row(Json.array(Arrays.asList(cells), PrintedCell::value));
+      return;
+    }
+    for (int i = 0; i < cells.length; i++) {
+      JsonNode shown = cellMasks[i].mask(cells[i]);
+      if (shown == null) {
+        csv.add(requireNonNull(cells[i].text()));
+      } else {
+        masked.note(i, shown);
+        csv.add(shown);
+      }
+    }
+    csv.endRecord();
+    endRow();
   }
 
   ObjectNode finish() {
     flush();
     return Json.object().put("rowCount", rows).setAll(masked.describe());
+  }
+
+  private void endRow() {
+    if (csv.size() >= BUFFER_BYTES) {
+      flush();
+    }
+    if (++rows % ROWS_PER_REPORT == 0) {
+      call.progress().report(rows, 0, rows + " rows");
+    }
   }
 
   /** What replaces part of a literal might have taken a quote with it, and then replaces it all. */
@@ -124,21 +160,24 @@ final class ExportWriter implements RowSink {
     return text.chars().filter(c -> c == '\'').count();
   }
 
-  private void appendInsert(ArrayNode literals) {
-    buffer.append(insert);
-    for (int i = 0; i < literals.size(); i++) {
-      buffer.append(i == 0 ? "" : ", ").append(literals.get(i).textValue());
-    }
-    buffer.append(");");
-  }
-
-  private void flush() {
-    byte[] encoded = buffer.toString().getBytes(UTF_8);
-    buffer.setLength(0);
-    bytes += encoded.length;
+  private void writeLine(String line) {
+    byte[] encoded = line.getBytes(UTF_8);
+    bytes += encoded.length + 1;
     requireRoom(bytes);
     try {
       out.write(encoded);
+      out.write('\n');
+    } catch (IOException e) {
+      throw SluiceException.io("write the export", e);
+    }
+  }
+
+  private void flush() {
+    bytes += csv.size();
+    requireRoom(bytes);
+    try {
+      csv.moveTo(out);
+      out.flush();
     } catch (IOException e) {
       throw SluiceException.io("write the export", e);
     }

@@ -91,6 +91,11 @@ public interface DbDriver {
     return false;
   }
 
+  /** Gives the sink every row of a query as the server prints it, or returns false. */
+  default boolean print(Session session, Sql sql, PrintedSink sink) throws SQLException {
+    return false;
+  }
+
   /**
    * Readies the session to read a caller's result exactly. It gives the statement to run, if that
    * takes another than the usual one.

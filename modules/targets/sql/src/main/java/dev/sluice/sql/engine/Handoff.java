@@ -2,7 +2,7 @@ package dev.sluice.sql.engine;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.core.SluiceException;
-import dev.sluice.core.rows.RowSink;
+import dev.sluice.core.rows.PrintedCell;
 import dev.sluice.core.rows.Rows;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,17 +15,17 @@ import java.util.concurrent.Executors;
  * Feeds a sink that takes every row from a second thread, so that it works while the next rows are
  * fetched.
  */
-public final class Handoff implements RowSink, AutoCloseable {
+public final class Handoff implements PrintedSink, AutoCloseable {
   private static final long BATCH_WEIGHT = 1 << 17;
 
-  private final RowSink sink;
+  private final PrintedSink sink;
   private final ExecutorService worker =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().name("sluice-rows").factory());
   private CompletableFuture<Void> previous = CompletableFuture.allOf();
   private List<ArrayNode> batch = new ArrayList<>();
   private long weight;
 
-  public Handoff(RowSink sink) {
+  public Handoff(PrintedSink sink) {
     this.sink = sink;
   }
 
@@ -42,6 +42,12 @@ public final class Handoff implements RowSink, AutoCloseable {
       pass();
     }
     return true;
+  }
+
+  /** A server that prints its rows does not wait to be asked for the next. */
+  @Override
+  public void printedRow(PrintedCell[] cells) {
+    sink.printedRow(cells);
   }
 
   /** Returns once the sink has had every row. */

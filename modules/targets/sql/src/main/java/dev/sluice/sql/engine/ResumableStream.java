@@ -33,11 +33,19 @@ public final class ResumableStream implements RowSink {
 
   /** Runs the query once. Returns false if it must run again, on another session. */
   public boolean run(Session session, Sql sql, Guard guard, boolean literals) {
-    fetchSingly = session::fetchSingly;
+    fetchSingly = session.fetches()::goSingly;
     seen = 0;
     seenHash = 0;
+    Reads.check(session, guard);
+    // Printed rows come one at a time, however wide they are.
+    if (!literals
+        && !named
+        && guard.shownTo(sink) instanceof PrintedSink printed
+        && session.print(sql, printed)) {
+      return true;
+    }
     try {
-      Reads.stream(session, sql, guard, this, literals);
+      var _ = session.run(sql, guard.shownTo(this), literals);
     } catch (SluiceException failure) {
       boolean fetchFailed =
           failure.code() == ErrorCode.TOO_LARGE

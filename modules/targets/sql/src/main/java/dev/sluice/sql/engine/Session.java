@@ -1,7 +1,6 @@
 package dev.sluice.sql.engine;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
@@ -31,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** One login to a database, lent to one call at a time. */
 public final class Session {
   private static final int MAX_NOTICES = 20;
-  private static final int MAX_FETCH_ROWS = 1024;
-  private static final int FETCH_WEIGHT = 1 << 18;
 
   private final Connection jdbc;
   private final DbDriver driver;
@@ -43,7 +40,7 @@ public final class Session {
   private final List<Runnable> cleanUps = new ArrayList<>(0);
   private Database database;
   private volatile @Nullable Statement running;
-  private int singleFetches;
+  private Fetches fetches = new Fetches();
   private boolean spoiled;
   private boolean delivered;
   private boolean begun;
@@ -230,52 +227,28 @@ public final class Session {
     }
   }
 
-  /**
-   * Fetches grow with the rows seen and shrink with their size, so that neither many rows nor huge
-   * ones fill memory.
-   */
+  /** Gives the sink every row as the server prints it, or returns false if the driver cannot. */
+  boolean print(Sql sql, PrintedSink sink) {
+    try {
+      admit(sql);
+      return driver.print(this, sql, sink);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
   public long stream(ResultSet rows, RowSink sink, int literals) throws SQLException {
-    List<DbDriver.Column> columns = driver.columns(this, rows);
+    return fetches.stream(this, rows, sink, literals);
+  }
+
+  /** Names a result's columns to its sink, after which the call cannot be tried again. */
+  public void announce(List<DbDriver.Column> columns, RowSink sink) {
     var named = new ArrayList<Rows.Column>(columns.size());
-    var readers = new DbDriver.CellReader[columns.size()];
     for (DbDriver.Column column : columns) {
-      readers[named.size()] =
-          columns.size() - named.size() <= literals
-              ? driver.literals(this, column)
-              : column.reader();
       named.add(new Rows.Column(column.name(), column.type()));
     }
     delivered = true;
     sink.columns(named);
-    boolean fetches = !engine().has(Trait.STREAMS_ROWS) && rows.getFetchSize() > 0;
-    long count = 0;
-    long heaviest = 1;
-    while (rows.next()) {
-      database.cancellation().check();
-      ArrayNode values = JsonNodeFactory.instance.arrayNode(readers.length);
-      for (int i = 0; i < readers.length; i++) {
-        values.add(readers[i].read(rows, i + 1));
-      }
-      count++;
-      if (!sink.row(values)) {
-        driver.abandon(this, rows);
-        break;
-      }
-      if (fetches) {
-        heaviest = Math.max(heaviest - heaviest / 1024, Values.weight(values));
-        singleFetches = Math.max(0, singleFetches - 1);
-        rows.setFetchSize(
-            singleFetches > 0
-                ? 1
-                : Math.clamp(Math.min(count * 4, FETCH_WEIGHT / heaviest), 1, MAX_FETCH_ROWS));
-      }
-    }
-    return count;
-  }
-
-  /** Has the rows that the next fetch could have held come one at a time. */
-  void fetchSingly() {
-    singleFetches = MAX_FETCH_ROWS + 1;
   }
 
   public void noteWarnings(Statement statement) throws SQLException {
@@ -327,7 +300,7 @@ public final class Session {
 
   void lendTo(Database borrower) {
     database = borrower;
-    singleFetches = 0;
+    fetches = new Fetches();
     delivered = false;
     notices.clear();
   }
@@ -400,6 +373,14 @@ public final class Session {
 
   public Wire wire() {
     return wire;
+  }
+
+  Fetches fetches() {
+    return fetches;
+  }
+
+  public Cancellation cancellation() {
+    return database.cancellation();
   }
 
   DbConnection connection() {

@@ -15,6 +15,7 @@ import dev.sluice.sql.dialect.postgres.migration.PostgresMigrations;
 import dev.sluice.sql.engine.DbDriver;
 import dev.sluice.sql.engine.Failures;
 import dev.sluice.sql.engine.Page;
+import dev.sluice.sql.engine.PrintedSink;
 import dev.sluice.sql.engine.Queries;
 import dev.sluice.sql.engine.QueryPlan;
 import dev.sluice.sql.engine.Session;
@@ -47,7 +48,7 @@ import org.postgresql.util.PSQLException;
 /** PostgreSQL, through pgJDBC in text mode. */
 public final class PostgresDriver implements DbDriver {
   private static final Lazy<Queries> QUERIES = new Lazy<>(() -> Queries.load(PostgresDriver.class));
-  private static final int BUFFER_MIB = 200;
+  static final int BUFFER_MIB = 200;
   private static final String SEARCH_PATH = "currentSchema";
 
   private final DbAddress address;
@@ -246,6 +247,11 @@ public final class PostgresDriver implements DbDriver {
     }
     checkReading(session, sql);
     return guard.readAtOnce(session, sql, mentions, page);
+  }
+
+  @Override
+  public boolean print(Session session, Sql sql, PrintedSink sink) throws SQLException {
+    return new PostgresCopy(session, types).run(sql, sink);
   }
 
   private static boolean hasStandardStrings(Session session) throws SQLException {

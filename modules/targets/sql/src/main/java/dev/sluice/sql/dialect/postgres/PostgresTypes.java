@@ -21,7 +21,7 @@ import org.postgresql.jdbc.PgResultSet;
  * query.
  */
 final class PostgresTypes {
-  private record Known(String name, Function<String, JsonNode> convert)
+  record Known(String name, Function<String, JsonNode> convert, Spelling spelling)
       implements DbDriver.CellReader {
     @Override
     public JsonNode read(ResultSet row, int column) throws SQLException {
@@ -75,7 +75,8 @@ final class PostgresTypes {
     }
     ArrayNode type = rows.getFirst();
     if (type.get(1).asLong() != 0) {
-      return new Known(type.get(0).asText(), known(session, type.get(1).intValue()).convert());
+      Known base = known(session, type.get(1).intValue());
+      return new Known(type.get(0).asText(), base.convert(), base.spelling());
     }
     if (type.get(2).isNull()) {
       return scalar(type.get(0).asText());
@@ -83,10 +84,12 @@ final class PostgresTypes {
     Known element = known(session, type.get(2).intValue());
     return new Known(
         element.name() + "[]",
-        PostgresValues.array(type.get(3).asText().charAt(0), element.convert()));
+        PostgresValues.array(type.get(3).asText().charAt(0), element.convert()),
+        Spelling.CONVERTED);
   }
 
   private static Known scalar(String name) {
-    return new Known(name, PostgresValues.forType(name));
+    PostgresValues.Form form = PostgresValues.forType(name);
+    return new Known(name, form.convert(), form.spelling());
   }
 }

@@ -24,18 +24,25 @@ final class PostgresValues {
             : TextNode.valueOf(text);
   }
 
-  static Function<String, JsonNode> forType(String type) {
+  record Form(Spelling spelling, Function<String, JsonNode> convert) {}
+
+  static Form forType(String type) {
     return switch (type) {
-      case "bool" -> text -> BooleanNode.valueOf(text.equals("t"));
-      case "int2", "int4", "int8", "oid" -> text -> Values.integer(Long.parseLong(text));
-      case "float4", "float8" -> text -> Values.floating(Double.parseDouble(text));
-      case "json", "jsonb" -> Values::json;
-      case "bytea" -> text -> TextNode.valueOf("0x" + text.substring(2));
+      case "bool" -> new Form(Spelling.BOOLEAN, text -> BooleanNode.valueOf(text.equals("t")));
+      case "int2", "int4", "int8", "oid" ->
+          new Form(Spelling.SAME, text -> Values.integer(Long.parseLong(text)));
+      case "float4", "float8" ->
+          new Form(Spelling.CONVERTED, text -> Values.floating(Double.parseDouble(text)));
+      case "json", "jsonb" -> new Form(Spelling.CONVERTED, Values::json);
+      case "bytea" ->
+          new Form(Spelling.CONVERTED, text -> TextNode.valueOf("0x" + text.substring(2)));
       case "timestamp" ->
-          text -> TextNode.valueOf(text.endsWith("BC") ? text : text.replace(' ', 'T'));
-      case "timestamptz" -> PostgresValues::instant;
-      case "timetz" -> PostgresValues::zonedTime;
-      default -> TextNode::valueOf;
+          new Form(
+              Spelling.TIMESTAMP,
+              text -> TextNode.valueOf(text.endsWith("BC") ? text : text.replace(' ', 'T')));
+      case "timestamptz" -> new Form(Spelling.INSTANT, PostgresValues::instant);
+      case "timetz" -> new Form(Spelling.CONVERTED, PostgresValues::zonedTime);
+      default -> new Form(Spelling.SAME, TextNode::valueOf);
     };
   }
 
