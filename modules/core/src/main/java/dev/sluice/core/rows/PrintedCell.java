@@ -14,4 +14,7 @@ public interface PrintedCell {
    * Otherwise null.
    */
   @Nullable Utf8 text();
+
+  /** For a cell with a {@link #text}: false if its value may be a number or a boolean. */
+  boolean isString();
 }

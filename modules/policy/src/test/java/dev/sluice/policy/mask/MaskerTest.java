@@ -160,6 +160,11 @@ class MaskerTest {
     public Utf8 text() {
       return Utf8.of(printed);
     }
+
+    @Override
+    public boolean isString() {
+      return true;
+    }
   }
 
   private static void assertCellIsMaskedLikeARow(Masker masker, String column, String text) {

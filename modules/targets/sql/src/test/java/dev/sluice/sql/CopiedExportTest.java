@@ -95,6 +95,9 @@ class CopiedExportTest extends DatabaseTest {
   void whatCannotBeCopiedIsFetched() throws IOException {
     use(Engine.POSTGRES);
     assertThat(export("select current_query() as q;", "csv").text()).startsWith("q\n\"copy (");
+    assertThat(export("select current_setting('transaction_read_only') as r", "csv").text())
+        .isEqualTo("r\non\n");
+    assertThat(export("select from item where id < 3", "jsonl").text()).isEqualTo("{}\n{}\n");
     assertThat(export("show bytea_output", "csv").text()).isEqualTo("bytea_output\nhex\n");
     assertThat(export("select from item where id < 3", "csv").text()).isEqualTo("\n\n\n");
     assertThat(export("select 1 as n where false", "csv").text()).isEqualTo("n\n");

@@ -1,6 +1,5 @@
 package dev.sluice.sql.actions;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -16,61 +15,60 @@ import dev.sluice.core.rows.MaskedColumns;
 import dev.sluice.core.rows.PrintedCell;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.core.saved.Secret;
-import dev.sluice.core.text.Csv;
 import dev.sluice.core.text.Pseudonym;
 import dev.sluice.sql.engine.PrintedSink;
 import dev.sluice.sql.model.DbEngine;
 import dev.sluice.sql.model.ExportFormat;
 import dev.sluice.sql.model.SqlOperation;
 import java.io.BufferedOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Masks rows and writes them as CSV, JSON Lines or INSERT statements. */
 final class ExportWriter implements PrintedSink {
   private static final long MAX_BYTES = 16L << 30;
-  private static final int BUFFER_BYTES = 1 << 16;
+  static final int BUFFER_BYTES = 1 << 16;
   private static final int ROWS_PER_REPORT = 10_000;
 
   private final SqlOperation.Export export;
   private final OutputStream out;
   private final Call call;
-  private final Csv csv = new Csv();
   private final MaskedColumns masked = new MaskedColumns();
   private UnaryOperator<ArrayNode> mask = row -> row;
   private Masker.Cells[] cellMasks = {};
-  private List<String> keys = List.of();
-  private String insert = "";
-
+  private @Nullable ExportLines lines;
   private long rows;
-  private long bytes;
 
-  ExportWriter(SqlOperation.Export export, OutputStream out, Call call) {
+  ExportWriter(SqlOperation.Export export, OutputStream file, Call call) {
     this.export = export;
-    this.out = new BufferedOutputStream(out, BUFFER_BYTES);
     this.call = call;
+    out = new BufferedOutputStream(new Limited(file), BUFFER_BYTES);
   }
 
   @Override
   public void columns(List<Rows.Column> columns) {
-    List<String> names = columns.stream().map(Rows.Column::name).map(call.masker()::mask).toList();
-    mask = call.masker().forRows(names);
-    cellMasks = names.stream().map(call.masker()::forCells).toArray(Masker.Cells[]::new);
-    keys = distinct(names);
+    Masker masker = call.masker();
+    List<String> names = columns.stream().map(Rows.Column::name).map(masker::mask).toList();
+    mask = masker.forRows(names);
+    cellMasks = names.stream().map(masker::forCells).toArray(Masker.Cells[]::new);
+    List<String> keys = distinct(names);
     masked.named(keys);
-    DbEngine engine = export.connection().value().engine();
-    insert =
-        "INSERT INTO "
-            + Stream.of(export.table().split("\\.", 2)).map(engine::quote).collect(joining("."))
-            + keys.stream().map(engine::quote).collect(joining(", ", " (", ") VALUES ("));
-    if (export.format() == ExportFormat.CSV) {
-      Json.strings(names).forEach(csv::add);
-      csv.endRecord();
+    try {
+      lines =
+          switch (export.format()) {
+            case CSV -> new ExportLines.CsvLines(names, out);
+            case JSONL -> new ExportLines.JsonLines(keys, out);
+            case SQL -> new ExportLines.Inserts(insertInto(keys), out);
+            case PARQUET -> throw new IllegalStateException("Parquet is not text.");
+          };
+    } catch (IOException e) {
+      throw unwritten(e);
     }
   }
 
@@ -79,58 +77,59 @@ final class ExportWriter implements PrintedSink {
     ArrayNode shown =
         export.format() == ExportFormat.SQL ? maskLiterals(values) : mask.apply(values);
     masked.note(shown);
-    switch (export.format()) {
-      case CSV -> {
-        shown.forEach(csv::add);
-        csv.endRecord();
+    try {
+      for (int i = 0; i < shown.size(); i++) {
+        lines().add(i, shown.get(i));
       }
-      case JSONL -> {
-        ObjectNode object = Json.object();
-        for (int i = 0; i < keys.size(); i++) {
-          object.set(keys.get(i), shown.get(i));
-        }
-        writeLine(Json.write(object));
-      }
-      case SQL ->
-          writeLine(
-              shown.valueStream().map(JsonNode::textValue).collect(joining(", ", insert, ");")));
-      case PARQUET -> throw new IllegalStateException("Parquet is not text.");
+      endRow();
+    } catch (IOException e) {
+      throw unwritten(e);
     }
-    endRow();
     return true;
   }
 
   @Override
   public void printedRow(PrintedCell[] cells) {
-    if (export.format() != ExportFormat.CSV) {
-      var _ = row(Json.array(Arrays.asList(cells), PrintedCell::value));
-      return;
-    }
-    for (int i = 0; i < cells.length; i++) {
-      JsonNode shown = cellMasks[i].mask(cells[i]);
-      if (shown == null) {
-        csv.add(requireNonNull(cells[i].text()));
-      } else {
-        masked.note(i, shown);
-        csv.add(shown);
+    try {
+      for (int i = 0; i < cells.length; i++) {
+        JsonNode shown = cellMasks[i].mask(cells[i]);
+        if (shown == null) {
+          lines().add(i, cells[i]);
+        } else {
+          masked.note(i, shown);
+          lines().add(i, shown);
+        }
       }
+      endRow();
+    } catch (IOException e) {
+      throw unwritten(e);
     }
-    csv.endRecord();
-    endRow();
   }
 
-  ObjectNode finish() {
-    flush();
+  ObjectNode finish() throws IOException {
+    if (lines != null) {
+      lines.finish();
+    }
+    out.flush();
     return Json.object().put("rowCount", rows).setAll(masked.describe());
   }
 
-  private void endRow() {
-    if (csv.size() >= BUFFER_BYTES) {
-      flush();
-    }
+  private ExportLines lines() {
+    return requireNonNull(lines, "Rows came before their columns");
+  }
+
+  private void endRow() throws IOException {
+    lines().endRow();
     if (++rows % ROWS_PER_REPORT == 0) {
       call.progress().report(rows, 0, rows + " rows");
     }
+  }
+
+  private String insertInto(List<String> columns) {
+    DbEngine engine = export.connection().value().engine();
+    return "INSERT INTO "
+        + Stream.of(export.table().split("\\.", 2)).map(engine::quote).collect(joining("."))
+        + columns.stream().map(engine::quote).collect(joining(", ", " (", ") VALUES ("));
   }
 
   /** What replaces part of a literal might have taken a quote with it, and then replaces it all. */
@@ -160,27 +159,8 @@ final class ExportWriter implements PrintedSink {
     return text.chars().filter(c -> c == '\'').count();
   }
 
-  private void writeLine(String line) {
-    byte[] encoded = line.getBytes(UTF_8);
-    bytes += encoded.length + 1;
-    requireRoom(bytes);
-    try {
-      out.write(encoded);
-      out.write('\n');
-    } catch (IOException e) {
-      throw SluiceException.io("write the export", e);
-    }
-  }
-
-  private void flush() {
-    bytes += csv.size();
-    requireRoom(bytes);
-    try {
-      csv.moveTo(out);
-      out.flush();
-    } catch (IOException e) {
-      throw SluiceException.io("write the export", e);
-    }
+  private static SluiceException unwritten(IOException cause) {
+    return SluiceException.io("write the export", cause);
   }
 
   static void requireRoom(long bytes) {
@@ -201,5 +181,21 @@ final class ExportWriter implements PrintedSink {
       keys.add(key);
     }
     return List.copyOf(keys);
+  }
+
+  /** Stands behind a buffer, which writes only arrays. */
+  private static final class Limited extends FilterOutputStream {
+    private long written;
+
+    Limited(OutputStream file) {
+      super(file);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      written += length;
+      requireRoom(written);
+      out.write(bytes, offset, length);
+    }
   }
 }

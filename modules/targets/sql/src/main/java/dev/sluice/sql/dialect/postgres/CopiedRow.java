@@ -93,5 +93,10 @@ final class CopiedRow {
     public @Nullable Utf8 text() {
       return text;
     }
+
+    @Override
+    public boolean isString() {
+      return type.spelling() != Spelling.INTEGER && type.spelling() != Spelling.BOOLEAN;
+    }
   }
 }

@@ -30,7 +30,7 @@ final class PostgresValues {
     return switch (type) {
       case "bool" -> new Form(Spelling.BOOLEAN, text -> BooleanNode.valueOf(text.equals("t")));
       case "int2", "int4", "int8", "oid" ->
-          new Form(Spelling.SAME, text -> Values.integer(Long.parseLong(text)));
+          new Form(Spelling.INTEGER, text -> Values.integer(Long.parseLong(text)));
       case "float4", "float8" ->
           new Form(Spelling.CONVERTED, text -> Values.floating(Double.parseDouble(text)));
       case "json", "jsonb" -> new Form(Spelling.CONVERTED, Values::json);
@@ -42,7 +42,7 @@ final class PostgresValues {
               text -> TextNode.valueOf(text.endsWith("BC") ? text : text.replace(' ', 'T')));
       case "timestamptz" -> new Form(Spelling.INSTANT, PostgresValues::instant);
       case "timetz" -> new Form(Spelling.CONVERTED, PostgresValues::zonedTime);
-      default -> new Form(Spelling.SAME, TextNode::valueOf);
+      default -> new Form(Spelling.TEXT, TextNode::valueOf);
     };
   }
 

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * {@link PostgresValues} remains the rule, and converts whatever is not.
  */
 enum Spelling {
-  SAME,
+  TEXT,
+  INTEGER,
   BOOLEAN,
   TIMESTAMP,
   INSTANT,
@@ -23,7 +24,7 @@ enum Spelling {
   /** Null if the value must be converted. Any new text is written in {@code spare}. */
   @Nullable Utf8 text(Utf8 printed, Utf8 spare) {
     return switch (this) {
-      case SAME -> printed;
+      case TEXT, INTEGER -> printed;
       case BOOLEAN ->
           printed.length() == 1 && printed.bytes()[printed.start()] == 't' ? TRUE : FALSE;
       case TIMESTAMP -> isUsualTime(printed) ? withT(printed, spare) : null;
