@@ -5,7 +5,9 @@ import org.jspecify.annotations.NullMarked;
 open module dev.sluice.http {
   requires transitive dev.sluice.core;
   requires dev.sluice.policy;
-  requires java.net.http;
+  requires com.github.luben.zstd_jni;
+  requires dec; // Brotli
+  requires org.apache.httpcomponents.core5.httpcore5;
 
   exports dev.sluice.http.model to
       dev.sluice.entities;

@@ -7,6 +7,8 @@ import dev.sluice.testkit.Certificates;
 import dev.sluice.testkit.WebServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,6 +45,30 @@ class ApiIT {
       assertThat(
               image.run("api", "send-request", "--method", "POST", "--url", api.url("/")).status())
           .isEqualTo(3);
+    }
+  }
+
+  /** Zstandard's decoder is a native library, which must load from the image without a warning. */
+  @Test
+  void unpacksBrotliAndZstandard() {
+    try (var api = new WebServer()) {
+      var image = new Image(folder);
+      Map.of("br", "0b01805b315d03", "zstd", "28b52ffd20031900005b315d")
+          .forEach(
+              (coding, packed) -> {
+                api.on(
+                    "/" + coding,
+                    (_, exchange) -> {
+                      exchange.getResponseHeaders().add("Content-Encoding", coding);
+                      WebServer.reply(
+                          exchange, 200, "application/json", HexFormat.of().parseHex(packed));
+                    });
+                Image.Run run =
+                    image.run(
+                        "api", "send-request", "--url", api.url("/" + coding), "--yes", "--json");
+                assertThat(run.json().path("body")).as(run.out()).hasToString("[1]");
+                assertThat(run.err()).doesNotContain("WARNING");
+              });
     }
   }
 

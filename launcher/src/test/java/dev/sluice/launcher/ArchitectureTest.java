@@ -192,7 +192,11 @@ class ArchitectureTest {
         .orShould()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "java.sql..", "java.net.http..", "dev.sluice.*.engine..", "dev.sluice.*.actions..")
+            "java.sql..",
+            "java.net.http..",
+            "org.apache.hc..",
+            "dev.sluice.*.engine..",
+            "dev.sluice.*.actions..")
         .check(SLUICE);
   }
 

@@ -3,17 +3,10 @@ package dev.sluice.http;
 import static dev.sluice.testkit.Harness.code;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.Json;
 import dev.sluice.testkit.Cases;
-import dev.sluice.testkit.WebServer;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
 /** What reaches a server when an imported request is sent. The files are model-labelled. */
@@ -47,6 +40,8 @@ class ImportedRequestsTest extends ApiFixture {
     assertThat(sent("comments")).isEqualToIgnoringWhitespace("/x {\"a\":1}");
     assertThat(sent("gqlc"))
         .isEqualToIgnoringWhitespace("/x {\"query\":\"{a}\",\"variables\":{\"i\":1}}");
+    sent("hdrutf");
+    assertThat(api.last().header("X-Name")).isEqualTo(RawServer.bytes("José"));
     assertThat(sent("dyn")).matches("/x \\{\"e\":\"[a-z.]+@example.com\",\"u\":\"[-\\w]{36}\"}");
 
     assertThat(sent("path", "prefix", "a/b")).isEqualTo("/a%2Fb/users");
@@ -123,44 +118,5 @@ class ImportedRequestsTest extends ApiFixture {
     assertThat(sent("put", "id", 7, "key", "k-1")).isEqualTo("/v1/pets/7?v=2 {\"name\":\"Rex\"}");
     assertThat(api.last().header("X-Key")).isEqualTo("k-1");
     assertThat(sent("post", "id", 7)).isEqualTo("/v1/pets/7 a=b%20c");
-  }
-
-  @Test
-  void curlLinesSendWhatCurlSends() throws Exception {
-    var softly = new SoftAssertions();
-    for (String line : Cases.text("api/curl-lines.txt").split("\n\n")) {
-      String script = line.replace("MOCK", api.origin()) + "\n";
-      int before = api.received().size();
-      new ProcessBuilder("bash", "-c", script)
-          .redirectErrorStream(true)
-          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-          .start()
-          .waitFor();
-      assertThat(api.received()).as(line).hasSize(before + 1);
-      WebServer.Received byCurl = api.last();
-      String collection = "c" + before;
-      sluice.setUp("api_import", "text", script, "collection", collection);
-      JsonNode request =
-          sluice.asAgent("api_list_requests", "collection", collection).at("/requests/0");
-      sent(collection + "/" + request.path("name").asText());
-      softly.assertThat(shown(api.last())).as(line).isEqualTo(shown(byCurl));
-    }
-    softly.assertAll();
-  }
-
-  /** Without what each client says of itself, and with one name for any multipart boundary. */
-  private static String shown(WebServer.Received request) {
-    Map<String, List<String>> headers = new TreeMap<>(request.headers());
-    headers.keySet().removeAll(List.of("User-agent", "Accept-encoding", "Content-length"));
-    String whole =
-        request.method()
-            + " "
-            + request.target()
-            + "\n"
-            + Json.write(headers)
-            + "\n"
-            + request.body();
-    String[] type = String.valueOf(request.header("Content-Type")).split("boundary=");
-    return type.length > 1 ? whole.replace(type[1], "BOUNDARY") : whole;
   }
 }

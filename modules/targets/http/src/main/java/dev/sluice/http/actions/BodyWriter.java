@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.Digests;
 import dev.sluice.core.ErrorCode;
-import dev.sluice.core.Ids;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Escaping;
@@ -23,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,8 @@ final class BodyWriter {
           writer.read(body.file()), requireNonNullElse(declaredType, "application/octet-stream"));
     }
     if (!body.parts().isEmpty()) {
-      String boundary = "sluice-" + Ids.next() + Ids.next();
+      // As long as curl's, so that Content-Length is the same too.
+      String boundary = "----" + UUID.randomUUID();
       return writer.written(
           writer.multipart(body.parts(), boundary),
           (declaredType != null && declaredType.startsWith("multipart/")

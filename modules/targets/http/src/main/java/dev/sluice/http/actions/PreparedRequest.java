@@ -14,9 +14,9 @@ import dev.sluice.core.text.Escaping;
 import dev.sluice.http.classify.Credentials;
 import dev.sluice.http.engine.WireRequest;
 import dev.sluice.http.model.Auth;
+import dev.sluice.http.model.HeaderLine;
 import dev.sluice.http.model.RequestSpec;
 import dev.sluice.http.model.Template;
-import dev.sluice.http.model.Urls;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -43,12 +43,14 @@ record PreparedRequest(
     boolean privateBody,
     List<String> fileHashes) {
   static PreparedRequest from(RequestSpec spec, Expander expander) {
-    URI uri = UrlWriter.write(spec.url(), expander);
+    String url = UrlWriter.write(spec.url(), expander);
+    URI uri = UrlWriter.parse(url);
     var headers = new ArrayList<WireRequest.Header>();
     var credentials = new HashSet<>(Set.of("authorization"));
     spec.headers()
         .forEach(
-            (name, value) -> {
+            (key, value) -> {
+              String name = RequestSpec.headerName(key);
               int before = expander.used();
               headers.add(header(name, value, expander));
               if (Credentials.isHeader(name) || expander.used() > before) {
@@ -56,21 +58,27 @@ record PreparedRequest(
               }
             });
     int beforeBody = expander.used();
-    BodyWriter.Written body =
-        BodyWriter.write(
-            spec.body(),
-            headers.stream()
-                .filter(header -> header.is("Content-Type"))
-                .map(WireRequest.Header::value)
-                .findFirst()
-                .orElse(null),
-            expander);
+    String declaredType =
+        headers.stream()
+            .filter(header -> header.is("Content-Type"))
+            .map(WireRequest.Header::value)
+            .findFirst()
+            .orElse(null);
+    BodyWriter.Written body = BodyWriter.write(spec.body(), declaredType, expander);
     boolean privateBody = expander.used() > beforeBody || !body.fileHashes().isEmpty();
-    if (body.contentType() != null) {
+    List<HeaderLine> layout = spec.layout();
+    String type = body.contentType();
+    if (type != null
+        && !type.equals(declaredType)
+        && (declaredType != null || !omitsType(layout))) {
       headers.removeIf(header -> header.is("Content-Type"));
-      headers.add(new WireRequest.Header("Content-Type", body.contentType()));
+      headers.add(new WireRequest.Header("Content-Type", type));
     }
-    var request = new WireRequest(spec.method(), uri, headers, body.bytes());
+    var request =
+        layout == null
+            ? new WireRequest(spec.method(), uri, headers, body.bytes())
+            : new WireRequest(
+                spec.method(), uri, UrlWriter.curlTarget(url), layout, headers, body.bytes());
     Auth auth = requireNonNullElse(spec.auth(), Auth.NONE);
 
     request = authorized(request, auth, expander, credentials);
@@ -81,6 +89,13 @@ record PreparedRequest(
         credentials,
         privateBody,
         body.fileHashes());
+  }
+
+  /** Whether it is a curl command that sends a body without saying its type. */
+  private static boolean omitsType(@Nullable List<HeaderLine> layout) {
+    return layout != null
+        && RequestSpec.framesABody(layout)
+        && layout.stream().noneMatch(line -> line.is("Content-Type"));
   }
 
   private static WireRequest.Header header(String name, Template template, Expander expander) {
@@ -103,7 +118,7 @@ record PreparedRequest(
         throw UrlWriter.breakout(chunk.variable(), "the header " + name);
       }
     }
-    String value = checked(name, chunks.stream().map(Expander.Chunk::text).collect(joining()));
+    String value = chunks.stream().map(Expander.Chunk::text).collect(joining()).strip();
     if (cookies && value.contains(People.SESSION_COOKIE)) {
       throw SluiceException.denied(
           "Sluice never sends the console's cookie: only a person's browser approves.");
@@ -122,24 +137,12 @@ record PreparedRequest(
     return new WireRequest.Header(name, value);
   }
 
-  /** The JDK sends any other character as a question mark. */
-  private static String checked(String name, String value) {
-    if (!value.strip().chars().allMatch(c -> c == '\t' || (c >= ' ' && c <= '~'))) {
-      throw SluiceException.badParams(
-              "The header " + name + " can hold only printable ASCII, on one line.")
-          .hint("Percent-encode other characters, if the API allows that.");
-    }
-    return value.strip();
-  }
-
   private static WireRequest authorized(
       WireRequest request, Auth auth, Expander expander, Set<String> credentials) {
     Function<String, String> setting = name -> setting(auth, name, expander);
     return switch (auth.type()) {
       case NONE, OAUTH2 -> request;
-      case BEARER ->
-          request.withDefault(
-              "Authorization", checked("Authorization", "Bearer " + setting.apply("token")));
+      case BEARER -> request.withDefault("Authorization", "Bearer " + setting.apply("token"));
       case BASIC -> {
         String username = setting.apply("username");
         if (username.contains(":")) {
@@ -152,20 +155,13 @@ record PreparedRequest(
       case API_KEY -> {
         String name = setting.apply("name");
         if (auth.says("in", "query")) {
-          yield new WireRequest(
-              request.method(),
-              URI.create(
-                  Urls.withQuery(
-                      request.uri().toString(),
-                      Escaping.url(name) + "=" + Escaping.url(setting.apply("value")))),
-              request.headers(),
-              request.body());
+          yield request.withQuery(Escaping.url(name) + "=" + Escaping.url(setting.apply("value")));
         }
         if (!RequestSpec.isToken(name) || name.equalsIgnoreCase("Host")) {
           throw SluiceException.badParams("'auth.name' cannot name a header for an API key.");
         }
         credentials.add(name.toLowerCase(Locale.ROOT));
-        yield request.withDefault(name, checked(name, setting.apply("value")));
+        yield request.withDefault(name, setting.apply("value"));
       }
     };
   }
@@ -191,7 +187,7 @@ record PreparedRequest(
     int first = expander.used();
     var grant =
         new OAuthTokens.Grant(
-            UrlWriter.write(auth.setting("tokenUrl"), expander),
+            UrlWriter.parse(UrlWriter.write(auth.setting("tokenUrl"), expander)),
             setting(auth, "clientId", expander),
             setting(auth, "clientSecret", expander),
             setting(auth, "scope", expander),
@@ -211,15 +207,14 @@ record PreparedRequest(
             .put("method", request.method())
             .put("url", new Credentials(masker).redact(request.uri().toString()));
     ObjectNode headers = shown.putObject("headers");
-    request
-        .headers()
-        .forEach(
-            header ->
-                headers.put(
-                    header.name(),
-                    credentialHeaders.contains(header.name().toLowerCase(Locale.ROOT))
-                        ? Secret.MASK
-                        : header.value()));
+    for (WireRequest.Header header : request.headers()) {
+      String name = header.name();
+      headers.put(
+          name,
+          credentialHeaders.contains(name.toLowerCase(Locale.ROOT))
+              ? Secret.MASK
+              : (headers.has(name) ? headers.path(name).asText() + ", " : "") + header.value());
+    }
     if (grant != null) {
       shown.put("tokenFrom", grant.origin());
     }

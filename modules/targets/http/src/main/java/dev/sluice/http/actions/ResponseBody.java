@@ -27,8 +27,6 @@ record ResponseBody(WireResponse response, Call call, ObjectNode result) {
   private static final Pattern BINARY_TYPE =
       Pattern.compile("(image|audio|video|font)/.*|application/(pdf|zip|gzip|octet-stream)");
 
-  private static final Pattern UNPACKED = Pattern.compile("(?i)|identity|(x-)?gzip|deflate");
-
   /** The text as JSON, if it is that and nothing would be lost. */
   static Optional<JsonNode> json(String text) {
     try {
@@ -65,9 +63,8 @@ record ResponseBody(WireResponse response, Call call, ObjectNode result) {
   private Optional<String> text() {
     String type = response.mediaType();
     boolean declared = TEXT_TYPE.matcher(type).matches();
-    boolean packed = !UNPACKED.matcher(response.header("content-encoding").orElse("")).matches();
     if (response.body().length > 0
-        && (packed || (!declared && BINARY_TYPE.matcher(type).matches()))) {
+        && (response.isStillPacked() || (!declared && BINARY_TYPE.matcher(type).matches()))) {
       return Optional.empty();
     }
     String text = response.text();

@@ -9,6 +9,7 @@ import dev.sluice.http.model.Urls;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -23,6 +24,8 @@ final class UrlWriter {
   private static final Pattern HOST_TEXT = Pattern.compile("[\\p{L}\\p{N}._:\\[\\]-]*");
   private static final Pattern NOT_URL_TEXT =
       Pattern.compile("[^\\w.~!$&'()*+,;=:@/?%\\[\\]-]+|[\\[\\]]|%(?!\\p{XDigit}{2})");
+  private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}+");
+  private static final Pattern SPACE_OR_CONTROL = Pattern.compile("[ \\p{Cc}]+");
   private static final Pattern DOT_SEGMENT = Pattern.compile("(?i)(\\.|%2e){1,2}(;.*)?");
 
   private final Expander expander;
@@ -33,13 +36,14 @@ final class UrlWriter {
     this.expander = expander;
   }
 
-  static URI write(Template template, Expander expander) {
+  /** The URL as it was typed, with its values in it. */
+  static String write(Template template, Expander expander) {
     var writer = new UrlWriter(expander);
     List<Expander.Chunk> chunks = expander.chunks(template, "the URL", false);
     chunks.forEach(writer::append);
     writer.refuseDotSegments();
     String text = writer.url.toString();
-    return parse(chunks.getFirst().variable() == null ? text : Urls.withScheme(text));
+    return chunks.getFirst().variable() == null ? text : Urls.withScheme(text);
   }
 
   private void append(Expander.Chunk chunk) {
@@ -106,8 +110,27 @@ final class UrlWriter {
       throw SluiceException.badParams("This URL cannot carry a user name.")
           .hint("Give it as basic 'auth'.");
     }
-    String rest = escape(url.substring(start.length()).split("#", 2)[0]);
-    return URI.create(Origins.normalized(start) + (rest.startsWith("/") ? rest : "/" + rest));
+    return URI.create(Origins.normalized(start) + escape(pathAndQuery(url)));
+  }
+
+  /**
+   * The path and query as curl sends them. It encodes only what is not ASCII in the path, in lower
+   * case. What would break the request line, which curl refuses, is encoded here.
+   */
+  static String curlTarget(String url) {
+    String[] parts = pathAndQuery(url).split("(?=\\?)", 2);
+    parts[0] =
+        NOT_ASCII
+            .matcher(parts[0])
+            .replaceAll(found -> Escaping.url(found.group()).toLowerCase(Locale.ROOT));
+    return SPACE_OR_CONTROL
+        .matcher(String.join("", parts))
+        .replaceAll(found -> Escaping.url(found.group()));
+  }
+
+  private static String pathAndQuery(String url) {
+    String rest = url.substring(Urls.start(url).length()).split("#", 2)[0];
+    return rest.startsWith("/") ? rest : "/" + rest;
   }
 
   /** Brackets stay in a query, as other clients leave them. */

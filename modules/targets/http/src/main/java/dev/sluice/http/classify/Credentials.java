@@ -41,7 +41,8 @@ public record Credentials(Masker masker) {
    */
   private static final int CERTAIN_LENGTH = 16;
 
-  public static boolean isHeader(String name) {
+  public static boolean isHeader(String key) {
+    String name = RequestSpec.headerName(key);
     return CredentialKeys.matches(name) || HEADER.matcher(name).matches();
   }
 

@@ -2,32 +2,38 @@ package dev.sluice.http.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.luben.zstd.ZstdInputStream;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
+import org.brotli.dec.BrotliInputStream;
 
-/** Unpacks gzip and deflate, up to a size. */
+/** Unpacks each coding that curl and browsers ask for, up to a size. */
 final class ContentCoding {
+  static final List<String> KNOWN = List.of("gzip", "x-gzip", "deflate", "br", "zstd");
+
   private ContentCoding() {}
 
   static WireResponse undo(WireResponse response, int maxBytes) {
-    String coding = response.header("content-encoding").orElse("").strip().toLowerCase(Locale.ROOT);
-    if (response.body().length == 0 || !List.of("gzip", "x-gzip", "deflate").contains(coding)) {
+    String coding = response.coding();
+    if (response.body().length == 0 || !KNOWN.contains(coding)) {
       return response;
     }
     byte[] body = {};
     SluiceException interruption = response.interruption();
     var packed = new ByteArrayInputStream(response.body());
     try (InputStream in =
-        coding.equals("deflate")
-            ? new InflaterInputStream(packed)
-            : new GZIPInputStream(packed, 1 << 16)) {
+        switch (coding) {
+          case "deflate" -> new InflaterInputStream(packed);
+          case "br" -> new BrotliInputStream(packed);
+          case "zstd" -> new ZstdInputStream(packed);
+          default -> new GZIPInputStream(packed, 1 << 16);
+        }) {
       byte[] unpacked = in.readNBytes(maxBytes);
       if (in.read() < 0) {
         body = unpacked;

@@ -2,7 +2,6 @@ package dev.sluice.http.engine;
 
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
-import dev.sluice.core.Version;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.http.model.AllowedOrigin;
@@ -29,7 +28,7 @@ public final class HttpEngine implements AutoCloseable {
 
   /** {@code environment} may name a proxy. */
   public HttpEngine(Map<String, String> environment) {
-    this(host -> List.of(InetAddress.getAllByName(host)), new JdkTransport(), environment);
+    this(host -> List.of(InetAddress.getAllByName(host)), new SocketTransport(), environment);
   }
 
   HttpEngine(Resolver resolver, Transport transport, Map<String, String> environment) {
@@ -52,18 +51,11 @@ public final class HttpEngine implements AutoCloseable {
         ProxyServer.forRequest(request.uri(), settings, environment, reveal).orElse(null);
     var route =
         new Transport.Route(
-            checkedAddress(request.uri().getHost(), proxy != null, cancellation),
-            proxy,
-            settings,
-            reveal);
-    WireRequest complete =
-        request
-            .withDefault("User-Agent", "sluice/" + Version.current())
-            .withDefault("Accept", "*/*")
-            .withDefault("Accept-Encoding", "gzip");
+            checkedAddress(request.uri().getHost(), proxy, cancellation), proxy, settings, reveal);
+    boolean repeatable = !writes && List.of("GET", "HEAD").contains(request.method());
     try {
       return ContentCoding.undo(
-          transport.exchange(complete, route, MAX_BODY_BYTES, cancellation), MAX_BODY_BYTES);
+          transport.exchange(request, route, repeatable, cancellation), MAX_BODY_BYTES);
     } catch (Transport.Unanswered unanswered) {
       throw writes
           ? new SluiceException(
@@ -76,14 +68,22 @@ public final class HttpEngine implements AutoCloseable {
   }
 
   private @Nullable InetAddress checkedAddress(
-      String host, boolean proxied, Cancellation cancellation) {
-    List<InetAddress> addresses =
-        ForbiddenAddresses.literal(host).map(List::of).orElseGet(() -> resolve(host, cancellation));
+      String host, @Nullable ProxyServer proxy, Cancellation cancellation) {
+    List<InetAddress> addresses = addresses(host, cancellation);
     addresses.forEach(address -> ForbiddenAddresses.refuse(host, address));
-    if (addresses.isEmpty() && !proxied) {
+    if (proxy != null) {
+      return addresses(proxy.host(), cancellation).stream().findFirst().orElse(null);
+    }
+    if (addresses.isEmpty()) {
       throw new SluiceException(ErrorCode.CONNECTION_FAILED, "The host " + host + " is not known.");
     }
-    return addresses.isEmpty() ? null : addresses.getFirst();
+    return addresses.getFirst();
+  }
+
+  private List<InetAddress> addresses(String host, Cancellation cancellation) {
+    return ForbiddenAddresses.literal(host)
+        .map(List::of)
+        .orElseGet(() -> resolve(host, cancellation));
   }
 
   /** A look-up cannot be stopped, so a cancelled call returns without waiting for it. */

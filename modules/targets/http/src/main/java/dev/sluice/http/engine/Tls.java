@@ -4,11 +4,16 @@ import dev.sluice.core.net.KeyFiles;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.http.model.AllowedOrigin;
 import java.io.File;
+import java.io.IOException;
+import java.net.Socket;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 
 /**
@@ -25,9 +30,18 @@ record Tls(AllowedOrigin settings, List<Long> modified) {
             .toList());
   }
 
-  /** For a client that speaks no TLS, which would otherwise read the system's certificates. */
-  static SSLContext unused() {
-    return KeyFiles.context("origin", _ -> {});
+  /** A TLS socket that will accept only a certificate for {@code host}, whatever the address. */
+  static SSLSocket over(Socket socket, SSLContext context, String host, int port)
+      throws IOException {
+    String name = host.replaceAll("^\\[|[\\].]$", "");
+    var secured = (SSLSocket) context.getSocketFactory().createSocket(socket, name, port, true);
+    SSLParameters parameters = secured.getSSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    if (ForbiddenAddresses.literal(name).isEmpty()) {
+      parameters.setServerNames(List.of(new SNIHostName(name)));
+    }
+    secured.setSSLParameters(parameters);
+    return secured;
   }
 
   SSLContext context(Function<Secret, String> reveal) {

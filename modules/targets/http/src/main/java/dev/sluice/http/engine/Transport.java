@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** What puts one request on the network, once its destination has been checked. */
 interface Transport {
   /**
-   * @param address what the host resolved to, or null where only the proxy knows it
+   * @param address that of the proxy if there is one, or else of the host; null for a proxy whose
+   *     name is not known
    */
   record Route(
       @Nullable InetAddress address,
@@ -21,8 +22,11 @@ interface Transport {
 
   /**
    * Throws {@link Unanswered} if the request may have arrived, and otherwise says why it did not.
+   *
+   * @param repeatable whether it does no harm if the request arrives twice
    */
-  WireResponse exchange(WireRequest request, Route route, int maxBytes, Cancellation cancellation)
+  WireResponse exchange(
+      WireRequest request, Route route, boolean repeatable, Cancellation cancellation)
       throws Unanswered;
 
   default void close() {}

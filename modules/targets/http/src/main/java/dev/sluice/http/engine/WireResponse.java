@@ -29,6 +29,15 @@ public record WireResponse(
     return headers.getOrDefault(lowerCaseName, List.of()).stream().findFirst();
   }
 
+  /** Whether its content coding is one that Sluice cannot undo. */
+  public boolean isStillPacked() {
+    return !List.of("", "identity").contains(coding()) && !ContentCoding.KNOWN.contains(coding());
+  }
+
+  String coding() {
+    return header("content-encoding").orElse("").strip().toLowerCase(Locale.ROOT);
+  }
+
   /** The content type without its parameters, or nothing at all. */
   public String mediaType() {
     return header("content-type").orElse("").split(";", 2)[0].strip().toLowerCase(Locale.ROOT);

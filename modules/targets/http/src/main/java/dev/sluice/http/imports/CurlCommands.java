@@ -6,6 +6,7 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Escaping;
 import dev.sluice.core.text.Names;
 import dev.sluice.http.model.Auth;
+import dev.sluice.http.model.Body;
 import dev.sluice.http.model.Imported;
 import dev.sluice.http.model.Template;
 import dev.sluice.http.model.Urls;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,6 +35,7 @@ final class CurlCommands {
           Map.entry('b', "cookie"),
           Map.entry('G', "get"),
           Map.entry('I', "head"),
+          Map.entry('g', "globoff"),
           Map.entry('k', "insecure"),
           Map.entry('o', "output"),
           Map.entry('x', "proxy"),
@@ -47,8 +50,9 @@ final class CurlCommands {
           Map.entry('n', "netrc"));
 
   /** These change only what curl prints, or ask for what Sluice does anyway. */
-  private static final String HARMLESS_SHORT = "sSvLifgNOJ#46";
+  private static final String HARMLESS_SHORT = "sSvLifNOJq#46";
 
+  private static final Set<String> SWITCHES = Set.of("get", "head", "globoff");
   private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.*)");
   private static final Set<String> HARMLESS =
       Set.of(
@@ -59,8 +63,8 @@ final class CurlCommands {
           "include",
           "fail",
           "fail-with-body",
-          "globoff",
-          "compressed",
+          "disable",
+          "no-keepalive",
           "no-buffer",
           "remote-name",
           "progress-bar",
@@ -95,7 +99,6 @@ final class CurlCommands {
           "key",
           "cacert",
           "capath",
-          "upload-file",
           "max-time",
           "connect-timeout",
           "write-out",
@@ -113,10 +116,14 @@ final class CurlCommands {
   private final Deque<String> words;
   private final @Nullable String input;
   private boolean pathAsIs;
+  private boolean globs = true;
+  private @Nullable String upload;
   private boolean hasData;
   private final StringBuilder data = new StringBuilder();
   private final List<String> query = new ArrayList<>();
   private final List<String> left = new ArrayList<>();
+  private final CurlHeaders headers = new CurlHeaders(left::add);
+  private boolean hasParts;
   private @Nullable String method;
   private String impliedMethod = "GET";
   private boolean dataInQuery;
@@ -199,34 +206,42 @@ final class CurlCommands {
     if (built.url.isEmpty()) {
       throw SluiceException.badParams("the command has no URL.");
     }
-    if (dataInQuery) {
-      query.addFirst(data.toString());
-    } else if (hasData) {
-      built.body = data.toString();
-      built.headerUnlessSet(
-          "Content-Type", json ? "application/json" : "application/x-www-form-urlencoded");
-    }
-    if (json) {
-      built.headerUnlessSet("Accept", "application/json");
-    }
-    built.url = pathAsIs ? built.url : withoutDotSegments(built.url);
-    query.forEach(piece -> built.url = Urls.withQuery(built.url, piece));
+    built.url = globs ? CurlUrls.withoutGlobs(built.url, left::add) : built.url;
+    built.url = pathAsIs ? built.url : CurlUrls.withoutDotSegments(built.url);
+    body();
+    headers.writeTo(built);
+    query.forEach(piece -> built.url = Urls.withQuery(built.url, CurlUrls.added(piece)));
     built.method = requireNonNullElse(method, dataInQuery ? "GET" : impliedMethod);
     return new Imported.Entry(built.defaultName(), null, built.build());
   }
 
-  private static String withoutDotSegments(String url) {
-    String start = Urls.start(url);
-    String path = url.substring(start.length()).split("[?#]", 2)[0];
-    var kept = new ArrayDeque<String>();
-    for (String segment : path.replaceFirst("/\\.\\.?$", "$0/").split("/", -1)) {
-      if (segment.equals("..") && kept.size() > 1) {
-        kept.removeLast();
-      } else if (!segment.matches("\\.\\.?")) {
-        kept.add(segment);
-      }
+  private void body() {
+    if (json) {
+      headers.addUnlessTyped("Content-Type", "application/json");
+      headers.addUnlessTyped("Accept", "application/json");
     }
-    return start + String.join("/", kept) + url.substring(start.length() + path.length());
+    if (dataInQuery) {
+      query.addFirst(data.toString());
+    } else if (hasData) {
+      built.body = data.toString();
+      headers.describeData();
+    } else if (hasParts) {
+      headers.describeParts();
+    } else if (upload != null) {
+      impliedMethod = "PUT";
+      headers.describeUpload(!upload.equals("-"));
+      built.url = upload.equals("-") ? built.url : CurlUrls.forUpload(built.url, upload);
+      built.body = read(upload).orElse("");
+    }
+  }
+
+  /** Standard input, where the command shows it. No file is ever opened. */
+  private Optional<String> read(String file) {
+    if (input == null || !List.of("-", "/dev/stdin").contains(file)) {
+      left.add("the data from the file " + file);
+      return Optional.empty();
+    }
+    return Optional.of(input);
   }
 
   private void url(String url) {
@@ -244,8 +259,7 @@ final class CurlCommands {
       if (name == null && HARMLESS_SHORT.indexOf(word.charAt(i)) < 0) {
         throw unknown("-" + word.charAt(i));
       }
-      boolean takesValue =
-          name != null && !LEFT_OUT.contains(name) && !name.equals("get") && !name.equals("head");
+      boolean takesValue = name != null && !LEFT_OUT.contains(name) && !SWITCHES.contains(name);
       if (takesValue && i + 1 < word.length()) {
         words.push(word.substring(i + 1));
       }
@@ -265,14 +279,17 @@ final class CurlCommands {
       case "path-as-is" -> pathAsIs = true;
       case "get" -> dataInQuery = true;
       case "head" -> method = "HEAD";
-      case "header" -> header(value(name));
-      case "user-agent" -> built.header("User-Agent", value(name));
-      case "referer" -> built.header("Referer", value(name));
-      case "range" -> built.header("Range", "bytes=" + value(name));
+      case "globoff" -> globs = false;
+      case "upload-file" -> upload = value(name);
+      case "header" -> headers.addTyped(value(name));
+      case "compressed" -> headers.set("Accept-Encoding", "deflate, gzip, br, zstd");
+      case "user-agent" -> headers.set("User-Agent", value(name));
+      case "referer" -> headers.set("Referer", value(name).replaceFirst(";auto$", ""));
+      case "range" -> headers.set("Range", "bytes=" + value(name));
       case "cookie" -> {
         String cookies = value(name);
         if (cookies.contains("=")) {
-          built.header("Cookie", cookies);
+          headers.addCookies(cookies);
         } else {
           left.add("the cookie file");
         }
@@ -290,7 +307,10 @@ final class CurlCommands {
       }
       case "data", "data-ascii", "data-binary", "data-raw", "data-urlencode", "json" ->
           data(name, value(name));
-      case "url-query" -> query.add(urlEncoded(value(name)));
+      case "url-query" -> {
+        String field = value(name);
+        query.add(field.startsWith("+") ? field.substring(1) : urlEncoded(field));
+      }
       case "form", "form-string" -> part(value(name), name.equals("form"));
       default -> {
         if (LEFT_OUT_WITH_VALUE.contains(name)) {
@@ -301,27 +321,7 @@ final class CurlCommands {
         if (!HARMLESS.contains(name)) {
           left.add("the option --" + name);
         }
-        if (name.equals("upload-file")) {
-          impliedMethod = "PUT";
-        }
       }
-    }
-  }
-
-  /** {@code Name;} is an empty header, and {@code Name:} takes one of curl's own away. */
-  private void header(String line) {
-    String[] pair = line.split(":", 2);
-    if (pair.length == 2 && !pair[1].isBlank()) {
-      built.header(pair[0], pair[1]);
-    } else if (pair.length == 1 && line.endsWith(";")) {
-      built.header(line.substring(0, line.length() - 1), "");
-    } else if (pair.length == 2) {
-      left.add("the removal of the header " + pair[0]);
-    } else {
-      left.add(
-          line.startsWith("@")
-              ? "the headers from the file " + line.substring(1)
-              : "a header without a colon");
     }
   }
 
@@ -336,16 +336,15 @@ final class CurlCommands {
             : value.startsWith("@") && !option.equals("data-raw");
     String text = value;
     if (fromFile) {
-      String file = value.substring(value.indexOf('@') + 1);
-      if (input == null || !List.of("-", "/dev/stdin").contains(file)) {
-        left.add("the data from the file " + file);
+      String content = read(value.substring(value.indexOf('@') + 1)).orElse(null);
+      if (content == null) {
         return;
       }
       text =
           switch (option) {
-            case "data-urlencode" -> value.substring(0, value.indexOf('@')) + "=" + input;
-            case "data", "data-ascii" -> input.replace("\n", "");
-            default -> input;
+            case "data-urlencode" -> value.substring(0, value.indexOf('@')) + "=" + content;
+            case "data", "data-ascii" -> content.replace("\n", "");
+            default -> content;
           };
     }
     data.append(data.isEmpty() || option.equals("json") ? "" : "&")
@@ -361,22 +360,18 @@ final class CurlCommands {
 
   private void part(String field, boolean interpreted) {
     impliedMethod = "POST";
+    hasParts = true;
     String[] pair = field.split("=", 2);
     if (pair.length < 2) {
       throw SluiceException.badParams("a form field needs the form name=value.");
     }
-    if (!interpreted) {
-      built.part(pair[0], pair[1], null);
-    } else if (pair[1].startsWith("@") || pair[1].startsWith("<")) {
+    if (interpreted && pair[1].matches("(?s)[@<].*")) {
       left.add("the file in the field " + pair[0]);
     } else {
-      String[] typed = pair[1].split("; ?type=", 2);
-      built.part(
-          pair[0],
-          typed[0].matches("(?s)\".*\"")
-              ? typed[0].substring(1, typed[0].length() - 1).replaceAll("\\\\([\"\\\\])", "$1")
-              : typed[0],
-          typed.length > 1 ? typed[1] : null);
+      built.parts.add(
+          interpreted
+              ? CurlParts.read(pair[0], pair[1], left::add)
+              : new Body.Part(pair[0], Template.of(pair[1]), null, null, null));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.sluice.http.imports;
 import dev.sluice.core.SluiceException;
 import dev.sluice.http.model.Auth;
 import dev.sluice.http.model.Body;
+import dev.sluice.http.model.HeaderLine;
 import dev.sluice.http.model.RequestSpec;
 import dev.sluice.http.model.Template;
 import dev.sluice.http.model.Urls;
@@ -26,9 +27,11 @@ final class RequestBuilder {
   String url = "";
   String body = "";
   @Nullable Auth auth;
+  @Nullable List<HeaderLine> layout;
   final List<Body.Part> parts = new ArrayList<>();
   private final Map<String, String> headers = new LinkedHashMap<>();
   private final Map<String, String> spellings = new HashMap<>();
+  private final Map<String, Integer> counts = new HashMap<>();
 
   /** A repeated header's values are joined, which means the same. */
   void header(String name, String value) {
@@ -40,6 +43,13 @@ final class RequestBuilder {
           value.strip(),
           (first, second) -> first + (spelling.equalsIgnoreCase("Cookie") ? "; " : ", ") + second);
     }
+  }
+
+  /** A header that keeps a line of its own even if there is one of its name already. */
+  void repeatedHeader(String name, String value) {
+    int count = counts.merge(name.toLowerCase(Locale.ROOT), 1, Integer::sum);
+    spellings.putIfAbsent(name.toLowerCase(Locale.ROOT), name);
+    headers.put(count == 1 ? name : name + " (" + count + ")", value.strip());
   }
 
   Optional<String> header(String lowerCaseName) {
@@ -91,7 +101,9 @@ final class RequestBuilder {
             Template.of(full),
             templates,
             new Body(body.isEmpty() ? null : Template.of(body), parts, null),
-            auth)
+            auth,
+            null,
+            layout)
         .withoutUserInfo();
   }
 }

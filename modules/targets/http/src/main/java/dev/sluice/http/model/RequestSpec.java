@@ -7,6 +7,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Names;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -20,8 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request before its variables are filled in.
  *
+ * @param headers a repeated one is numbered, as {@code Accept} and {@code Accept (2)}
  * @param auth null to take it from the folders above
  * @param paging null to go by what the responses show
+ * @param layout for a curl command, its header lines. Its URL is then sent as it was typed too.
  */
 public record RequestSpec(
     String method,
@@ -29,8 +32,13 @@ public record RequestSpec(
     Map<String, Template> headers,
     Body body,
     @Nullable Auth auth,
-    @Nullable Paging paging) {
+    @Nullable Paging paging,
+    @Nullable List<HeaderLine> layout) {
   private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]{1,200}");
+  private static final Pattern NUMBER = Pattern.compile(" \\(\\d+\\)$");
+  private static final Pattern ABOUT_THE_CONNECTION =
+      Pattern.compile(
+          "(?i)connection|content-length|expect|keep-alive|te|transfer-encoding|upgrade");
   private static final Pattern USER_INFO =
       Pattern.compile("([^/?#]*://)([^/?#:]*)(?::([^/?#]*))?@");
   private static final Pattern JSON_START =
@@ -56,7 +64,7 @@ public record RequestSpec(
           "'" + Names.abbreviate(method) + "' is not a method that can be sent.");
     }
     for (String name : headers.keySet()) {
-      if (!isToken(name)) {
+      if (!isToken(headerName(name))) {
         throw SluiceException.badParams("'" + Names.abbreviate(name) + "' cannot name a header.");
       }
     }
@@ -64,11 +72,27 @@ public record RequestSpec(
 
   public RequestSpec(
       String method, Template url, Map<String, Template> headers, Body body, @Nullable Auth auth) {
-    this(method, url, headers, body, auth, null);
+    this(method, url, headers, body, auth, null, null);
   }
 
   public static boolean isToken(String text) {
     return TOKEN.matcher(text).matches();
+  }
+
+  /** A key of {@link #headers} without its number. */
+  public static String headerName(String key) {
+    return NUMBER.matcher(key).replaceFirst("");
+  }
+
+  /** Such a header is sent only as the layout has it, and never with a value of the request's. */
+  public static boolean isAboutTheConnection(String header) {
+    return ABOUT_THE_CONNECTION.matcher(header).matches();
+  }
+
+  /** Whether a line says where the body ends. */
+  public static boolean framesABody(List<HeaderLine> layout) {
+    return layout.stream()
+        .anyMatch(line -> line.is("Content-Length") || line.is("Transfer-Encoding"));
   }
 
   /**
@@ -92,11 +116,12 @@ public record RequestSpec(
         headers,
         body,
         basic,
-        paging);
+        paging,
+        layout);
   }
 
   public RequestSpec withAuth(@Nullable Auth newAuth) {
-    return new RequestSpec(method, url, headers, body, newAuth, paging);
+    return new RequestSpec(method, url, headers, body, newAuth, paging, layout);
   }
 
   public Optional<Template> header(String name) {
@@ -113,7 +138,8 @@ public record RequestSpec(
 
   public RequestSpec map(Change change) {
     var newHeaders = new LinkedHashMap<String, Template>();
-    headers.forEach((name, value) -> newHeaders.put(name, change.apply(Place.HEADER, name, value)));
+    headers.forEach(
+        (name, value) -> newHeaders.put(name, change.apply(Place.HEADER, headerName(name), value)));
     Template text = body.text();
     var newBody =
         new Body(
@@ -128,7 +154,8 @@ public record RequestSpec(
         newHeaders,
         newBody,
         auth == null ? null : auth.map((name, value) -> change.apply(Place.AUTH, name, value)),
-        paging);
+        paging,
+        layout);
   }
 
   public RequestSpec mapSecrets(UnaryOperator<BoundSecret> change) {

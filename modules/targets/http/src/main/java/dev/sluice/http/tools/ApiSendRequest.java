@@ -32,11 +32,11 @@ import dev.sluice.http.model.Template;
 import dev.sluice.http.model.Urls;
 import dev.sluice.http.model.VariableValues;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
@@ -121,8 +121,11 @@ record ApiSendRequest(
     if (headers == null) {
       return null;
     }
-    var merged = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+    var merged = new LinkedHashMap<String, String>();
     saved.headers().forEach((name, value) -> merged.put(name, value.text()));
+    for (String given : headers.keySet()) {
+      merged.keySet().removeIf(key -> RequestSpec.headerName(key).equalsIgnoreCase(given));
+    }
     merged.putAll(headers);
     return merged;
   }

@@ -70,7 +70,8 @@ record RequestDraft(
             newHeaders,
             newBody,
             head.auth(),
-            paging == null ? before.paging() : Paging.parse(paging))
+            paging == null ? before.paging() : Paging.parse(paging),
+            before.layout())
         .withoutUserInfo();
   }
 

@@ -8,17 +8,22 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.http.model.AllowedOrigin;
+import dev.sluice.testkit.Certificates;
+import dev.sluice.testkit.WebServer;
 import java.net.InetAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The transport here records what it is given and can send nothing; the resolver asks no one. */
+/** The resolver here asks no one, and {@link #send} has a transport that can send nothing. */
 class HttpEngineTest {
   private final List<Transport.Route> routes = new ArrayList<>();
 
@@ -95,6 +100,34 @@ class HttpEngineTest {
     assertThat(routes.getFirst().address()).isEqualTo(InetAddress.ofLiteral("10.0.0.7"));
     assertThatThrownBy(() -> send("http://api.test/", Map.of()))
         .hasMessage("The host api.test is not known.");
+  }
+
+  @Test
+  void connectsToThatAddressAndChecksTheCertificateForTheName(@TempDir Path folder)
+      throws Exception {
+    var certificates = Certificates.create(folder);
+    var trusting = new AllowedOrigin(certificates.file("ca.pem"), null, null, null, null, null);
+    try (var plain = new WebServer();
+        var secure = new WebServer(certificates.serverContext(), false);
+        var engine =
+            new HttpEngine(
+                _ -> List.of(InetAddress.getLoopbackAddress()), new SocketTransport(), Map.of())) {
+      Consumer<WebServer> get =
+          server ->
+              engine.send(
+                  new WireRequest(
+                      "GET",
+                      URI.create(server.origin().replace("127.0.0.1", "api.test")),
+                      List.of(),
+                      new byte[0]),
+                  trusting,
+                  false,
+                  Secret::value,
+                  new Cancellation());
+      get.accept(plain);
+      assertThat(plain.last().header("Host")).startsWith("api.test:");
+      assertThatThrownBy(() -> get.accept(secure)).hasMessageMatching("TLS .* matching api.test.*");
+    }
   }
 
   @Test
