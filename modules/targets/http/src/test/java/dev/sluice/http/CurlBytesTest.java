@@ -1,5 +1,6 @@
 package dev.sluice.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -76,6 +77,23 @@ class CurlBytesTest extends ApiFixture {
     assertThat(sluice.asAgent("api_get_request", "request", request).toString())
         .contains("Cookie (2)")
         .doesNotContain(MARKER);
+  }
+
+  @Test
+  void aScriptsEncodedValueCanBeReplacedAndStaysASecret() throws Exception {
+    String request =
+        imported(
+            "Q='a b'\nS='%s+/'\n".formatted(MARKER)
+                + "curl MOCK -H \"Authorization: $S\" --data-urlencode \"s=$S\" -d \"q=$Q\"");
+    assertThat(bySluice(request, "variables", Map.of("Q", "&="))).endsWith("%2B%2F&q=%26%3D");
+    for (String tool : List.of("api_list_collections", "api_list_history")) {
+      assertThat(sluice.asAgent(tool).toString()).doesNotContain(MARKER);
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(Files.readString(file, ISO_8859_1)).as("%s", file).doesNotContain(MARKER);
+      }
+    }
   }
 
   private String imported(String command) {

@@ -13,6 +13,7 @@ import dev.sluice.core.text.Escaping.JsonPosition;
 import dev.sluice.http.model.Body;
 import dev.sluice.http.model.RequestSpec;
 import dev.sluice.http.model.Template;
+import dev.sluice.http.model.VariableValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -97,14 +98,17 @@ final class BodyWriter {
   }
 
   /**
-   * A file's variable may stand for whole fields. As a field's value it is encoded like any other.
+   * A file's variable may stand for whole fields. As a field's value it is encoded like any other,
+   * unless the import has done that.
    */
   private String form(List<Expander.Chunk> chunks) {
     var form = new StringBuilder();
     for (Expander.Chunk chunk : chunks) {
       boolean asWritten =
           chunk.variable() == null
-              || (chunk.verbatim() && form.indexOf("=", form.lastIndexOf("&")) < 0);
+              || (chunk.verbatim()
+                  && (VariableValues.isEncoded(chunk.variable())
+                      || form.indexOf("=", form.lastIndexOf("&")) < 0));
       form.append(asWritten ? chunk.text() : expander.encoded(chunk, Escaping::url));
     }
     return form.toString();

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -88,16 +89,19 @@ final class ImportReader {
         .defaults()
         .forEach(
             (name, value) -> {
+              String variable = VariableValues.variableOf(name);
+              // Encoding can hide what marked the value as a secret.
               boolean credential =
                   usedAsCredentials.contains(name)
-                      || LikelyCredentials.isName(VariableValues.variableOf(name));
+                      || LikelyCredentials.isName(variable)
+                      || (VariableValues.isEncoded(name) && holdsSecret(defaults, variable));
               // An export leaves a secret empty. Without a default, a send says that it is missing.
               if (!credential || !value.text().isEmpty()) {
                 defaults.put(
                     name,
                     credential
                         ? Credentials.sealFrom(value, 0)
-                        : credentials.sealNamed(VariableValues.variableOf(name), value));
+                        : credentials.sealNamed(variable, value));
               }
             });
     return new Imported.Group(
@@ -107,6 +111,14 @@ final class ImportReader {
         defaults,
         folders,
         requests);
+  }
+
+  private static boolean holdsSecret(Map<String, Template> defaults, String variable) {
+    return defaults.entrySet().stream()
+        .anyMatch(
+            entry ->
+                VariableValues.variableOf(entry.getKey()).equals(variable)
+                    && !entry.getValue().secrets().isEmpty());
   }
 
   private @Nullable String masked(@Nullable String description) {

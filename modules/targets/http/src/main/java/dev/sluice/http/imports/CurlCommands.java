@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -113,6 +114,7 @@ final class CurlCommands {
           "limit-rate");
 
   private final RequestBuilder built = new RequestBuilder();
+  private final FileVariables variables;
   private final Deque<String> words;
   private final @Nullable String input;
   private boolean pathAsIs;
@@ -129,7 +131,8 @@ final class CurlCommands {
   private boolean dataInQuery;
   private boolean json;
 
-  private CurlCommands(List<String> words, @Nullable String input) {
+  private CurlCommands(List<String> words, @Nullable String input, FileVariables variables) {
+    this.variables = variables;
     this.input = input;
     this.words = new ArrayDeque<>(words);
   }
@@ -150,7 +153,7 @@ final class CurlCommands {
         variables.set(
             assignment.group(1), Importer.at(place, () -> Template.of(assignment.group(2))));
       } else if (!words.isEmpty() && words.getFirst().matches("curl(\\.exe)?")) {
-        var curl = new CurlCommands(words.subList(1, words.size()), input);
+        var curl = new CurlCommands(words.subList(1, words.size()), input, variables);
         Imported.Entry entry = Importer.at(place, curl::request);
         requests.add(
             new Imported.Entry(
@@ -210,7 +213,10 @@ final class CurlCommands {
     built.url = pathAsIs ? built.url : CurlUrls.withoutDotSegments(built.url);
     body();
     headers.writeTo(built);
-    query.forEach(piece -> built.url = Urls.withQuery(built.url, CurlUrls.added(piece)));
+    query.forEach(
+        piece ->
+            built.url =
+                Urls.withQuery(built.url, variables.encoded(piece, "lower", CurlUrls::added)));
     built.method = requireNonNullElse(method, dataInQuery ? "GET" : impliedMethod);
     return new Imported.Entry(built.defaultName(), null, built.build());
   }
@@ -223,7 +229,10 @@ final class CurlCommands {
     if (dataInQuery) {
       query.addFirst(data.toString());
     } else if (hasData) {
-      built.body = data.toString();
+      built.body =
+          headers.leaveDataAForm()
+              ? variables.encoded(data.toString(), "raw", UnaryOperator.identity())
+              : data.toString();
       headers.describeData();
     } else if (hasParts) {
       headers.describeParts();
@@ -351,11 +360,11 @@ final class CurlCommands {
         .append(encodes ? urlEncoded(text) : text);
   }
 
-  private static String urlEncoded(String field) {
+  private String urlEncoded(String field) {
     int equals = field.indexOf('=');
     return (equals > 0 ? field.substring(0, equals + 1) : "")
-        + Template.mapLiterals(
-            field.substring(equals + 1), text -> Escaping.url(text).replace("%20", "+"));
+        + variables.encoded(
+            field.substring(equals + 1), "encoded", text -> Escaping.url(text).replace("%20", "+"));
   }
 
   private void part(String field, boolean interpreted) {

@@ -89,6 +89,13 @@ final class CurlHeaders {
     }
   }
 
+  /** Whether no typed header says that the data is anything but a form. */
+  boolean leaveDataAForm() {
+    return typed.stream()
+        .filter(one -> one.line().is("Content-Type"))
+        .allMatch(one -> String.valueOf(one.value()).contains("urlencoded"));
+  }
+
   void describeData() {
     describeLength();
     describe("Content-Type", "application/x-www-form-urlencoded");

@@ -32,7 +32,9 @@ public record VariableValues(
     @Nullable String environment,
     Map<String, String> given,
     Map<String, Template> defaults) {
-  private static final Pattern REDEFINITION = Pattern.compile("--\\d+$");
+  private static final String ENCODINGS = "(--(raw|encoded|lower))";
+  private static final Pattern SUFFIX = Pattern.compile("(--\\d+)?" + ENCODINGS + "*$");
+  private static final Pattern ENCODED = Pattern.compile(".+" + ENCODINGS);
 
   private static final int MAX_NESTING = 8;
   private static final int MAX_PIECES = 1_000;
@@ -64,9 +66,17 @@ public record VariableValues(
     return name + "--" + number;
   }
 
+  /**
+   * Whether a default holds a script's value as curl sends it in a form, such as {@code
+   * q--encoded}. No other value of the variable is taken to be encoded.
+   */
+  public static boolean isEncoded(String defaultName) {
+    return ENCODED.matcher(defaultName).matches();
+  }
+
   /** The variable that a default belongs to. */
   public static String variableOf(String defaultName) {
-    return REDEFINITION.matcher(defaultName).replaceFirst("");
+    return SUFFIX.matcher(defaultName).replaceFirst("");
   }
 
   /** The value of every variable in these templates. It names all that are missing. */
@@ -116,7 +126,7 @@ public record VariableValues(
             .find(Variable.class, Variable.key(variable, environment))
             .or(() -> scope.find(Variable.class, variable));
     if (saved.isPresent()) {
-      return stored(saved.get());
+      return stored(saved.get(), isEncoded(name));
     }
     Template fallback = defaults.get(name);
     if (fallback == null) {
@@ -142,7 +152,7 @@ public record VariableValues(
     return new Value(parts, source);
   }
 
-  private static Value stored(Saved<Variable> saved) {
+  private static Value stored(Saved<Variable> saved, boolean asText) {
     Variable variable = saved.value();
     Secret secret = variable.secret();
     return Value.of(
@@ -153,7 +163,7 @@ public record VariableValues(
                     secret,
                     variable.origins(),
                     !saved.operatorMade() && variable.origins().contains(Variable.ANY_ORIGIN))),
-        Boolean.TRUE.equals(variable.verbatim()) && !saved.agentEdited(),
+        Boolean.TRUE.equals(variable.verbatim()) && !saved.agentEdited() && !asText,
         saved.agentEdited() ? Source.AGENT : Source.OPERATOR);
   }
 
