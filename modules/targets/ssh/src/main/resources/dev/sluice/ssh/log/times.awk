@@ -25,8 +25,29 @@ function readEpoch(text) {
   fraction = substr(text, 11, 9)
 }
 
+# Reading a stamp is slow, so one that begins a line is looked up by its minute and what follows it.
+function readStamp(line,   end, second, minute) {
+  if (!match(line, /^\[?([12][0-9][0-9][0-9][-\/][0-9][0-9][-\/]|[A-Z][a-z][a-z] )[ 0-3][0-9][T ][0-9][0-9]:[0-5][0-9]:[0-5][0-9]/)) return parseStamp(line)
+  end = RLENGTH
+  second = substr(line, end - 1, 2)
+  minute = substr(line, 1, end - 2)
+  fraction = ""
+  if (match(substr(line, end + 1, 11), /^[.,:][0-9]+/)) {
+    fraction = substr(line, end + 2, RLENGTH > 10 ? 9 : RLENGTH - 1)
+    end += RLENGTH
+  }
+  minute = minute substr(line, end + 1, 16)
+  if (minute in minuteStarts) {
+    seconds = minuteStarts[minute] + second
+    return
+  }
+  parseStamp(line)
+  if (++minutesRead % 4096 == 0) split("", minuteStarts)
+  if (seconds != "") minuteStarts[minute] = seconds - second
+}
+
 # The stamp is the first time of day in the line, with the date before it.
-function readStamp(line,   start, before, rest, hour, clock) {
+function parseStamp(line,   start, before, rest, hour, clock) {
   seconds = fraction = ""
   line = withPlainSpaces(line)
   # An IPv6 address can look like a time.
