@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.testkit.LocalCase;
 import dev.sluice.testkit.PostgresServer;
+import dev.sluice.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +70,23 @@ class LocalTablesTest extends LocalCase {
   }
 
   @Test
+  void textSortsAsInItsDatabase() {
+    String words = "select * from (values ('b'), ('Ä'), ('a'), ('C')) v(word)";
+    PostgresServer server = PostgresServer.shared();
+    TestDatabase bytes = server.newDatabase();
+    bytes.run("create database words template template0 locale_provider icu icu_locale 'en-US'");
+    for (TestDatabase database : List.of(bytes, server.database("words"))) {
+      String name = database == bytes ? "bytes" : "words";
+      sluice.setUp("db_create_connection", "name", name, "url", database.url());
+      sluice.setUp("data_capture", capturing("t", name, words));
+      String query = "select word, word > 'B', word like ? from %s order by 1";
+      assertThat(ask("local", query.formatted("t"), "a%").path("rows"))
+          .hasSize(4)
+          .isEqualTo(ask(name, query.formatted("(" + words + ") t"), "a%").path("rows"));
+    }
+  }
+
+  @Test
   void anAverageRoundsAsADecimalAndNanosecondsKeepTheirZone() {
     sluice.asAgent(
         "data_capture",
@@ -101,6 +119,8 @@ class LocalTablesTest extends LocalCase {
               "units / 2",
               "amount * units - 0.005",
               "took",
+              "took * 0.5",
+              "extract(second from at)",
               "region",
               "cast(at as date)",
               "round(amount, 1)");
@@ -117,6 +137,8 @@ class LocalTablesTest extends LocalCase {
                 "count(distinct amount)",
                 "round(avg(amount), 2)::decimal(18, 2), round(sum(amount) / 2, 2)::decimal(18, 2)",
                 "sum(amount * amount)",
+                "percentile_cont(0.5) within group (order by amount * 4 desc)::decimal(18, 3)",
+                "round(avg(units), 4)::decimal(18, 4), sum(units) / count(*)",
                 "max(took), min(clock)",
                 "sum(units) filter (where paid)"),
             where,
@@ -135,6 +157,8 @@ class LocalTablesTest extends LocalCase {
         "extract(hour from at) < " + n % 24,
         "took > interval '9 hours'",
         "label like '%-03'",
+        "label not like '%\\-04'",
+        "region ilike 'N\\O%'",
         "region is distinct from 'north'",
         "paid");
   }

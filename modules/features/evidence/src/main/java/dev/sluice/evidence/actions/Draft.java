@@ -173,7 +173,7 @@ final class Draft implements DraftTables {
     try (LocalDatabase draft = opener.files().openDraft(folder.path(), call)) {
       LocalDatabase.Snapshot staged = draft.stageTable(keepsText, _ -> {}, reader);
       var origin = new LocalTable(table, call.caller().principal(), "draft", "", List.of());
-      draft.writing(() -> draft.replace(origin, staged));
+      draft.writing(() -> draft.replace(origin, staged, false));
     }
   }
 }

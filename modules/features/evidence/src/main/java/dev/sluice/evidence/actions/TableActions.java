@@ -32,6 +32,7 @@ import dev.sluice.sql.model.SqlOperation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,6 +50,7 @@ record TableActions(LocalFiles files, AreaContext context, Call call) {
         () -> reader.requireRead(source),
         () -> other == null ? lineageOf(source) : lineageIn(origin),
         _ -> source.hasTimeTypes(context, origin.workspace().id()),
+        () -> source.hasTimeTypes(context, origin.workspace().id()) && reader.sortsAlphabetically(source),
         sink -> {
           var masked = new MaskedColumns();
           var noted = new NotedColumns(masked.watching(sink));
@@ -73,6 +75,7 @@ record TableActions(LocalFiles files, AreaContext context, Call call) {
         column ->
             parquet
                 || load.options().textColumns().stream().anyMatch(column.name()::equalsIgnoreCase),
+        () -> false,
         sink ->
             parquet
                 ? readParquet(file, sink)
@@ -242,6 +245,7 @@ record TableActions(LocalFiles files, AreaContext context, Call call) {
       Runnable checkSource,
       Supplier<List<Lineage>> lineage,
       Predicate<Rows.Column> keepsText,
+      BooleanSupplier sortsAlphabetically,
       Function<RowSink, ObjectNode> reader) {
     Optional<String> operators = operatorsTable(name);
     return new OwnedAction(
@@ -262,6 +266,7 @@ record TableActions(LocalFiles files, AreaContext context, Call call) {
                     count -> call.progress().report(count, 0, count + " rows"),
                     sink -> result.setAll(reader.apply(sink)));
             List<Lineage> found = lineage.get();
+            boolean alphabetical = sortsAlphabetically.getAsBoolean();
             local.writing(
                 () -> {
                   requireUnchanged(local, name, operators);
@@ -273,7 +278,7 @@ record TableActions(LocalFiles files, AreaContext context, Call call) {
                           source,
                           Timestamps.of(call.clock().millis()),
                           found),
-                      staged);
+                      staged, alphabetical);
                 });
             StagedRows rows = staged.rows();
             result.put("rowCount", rows.count()).set("columns", Json.tree(local.columns(name)));

@@ -50,6 +50,7 @@ final class ColumnSurvey {
   private long values;
   private long fractions;
   private long words;
+  private long wordsOnTop;
   private long addresses;
   private boolean paddedFraction;
   private @Nullable String centuryDoubt;
@@ -89,6 +90,11 @@ final class ColumnSurvey {
     return empty;
   }
 
+  /** Whether a word or two stand above its numbers or dates, and none among them. */
+  boolean hasWordsOnTop() {
+    return words == wordsOnTop && words > 0 && words <= 2 && values > words;
+  }
+
   /** The currency or percent sign that was taken off its numbers. */
   Optional<String> unit() {
     return isNumeric() ? units.stream().findFirst() : Optional.empty();
@@ -111,7 +117,10 @@ final class ColumnSurvey {
       String date = dates.add(text, line);
       if (date != null) {
         noteCentury(text, date, line);
-      } else if (words++ == 0) {
+        return;
+      }
+      wordsOnTop += words == values - 1 ? 1 : 0;
+      if (words++ == 0) {
         startsWithWord = values == 1 && text.chars().noneMatch(Character::isDigit);
         firstWord = "Line " + line + ": '" + Names.abbreviate(text) + "'";
       }

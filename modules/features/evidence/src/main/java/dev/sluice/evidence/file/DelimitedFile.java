@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A CSV or TSV file, read twice: to learn what each column holds, then for its rows. */
 final class DelimitedFile {
@@ -32,6 +33,7 @@ final class DelimitedFile {
   private final List<ColumnSurvey> columns = new ArrayList<>();
   private int named;
   private long rows;
+  private @Nullable CsvRecord firstRow;
   private List<String> lastRow = List.of();
   private long lastLine;
 
@@ -48,6 +50,9 @@ final class DelimitedFile {
     if (columns.isEmpty()) {
       throw SluiceException.badParams(
           file + " has nothing on or after line " + layout.headerLine() + ".");
+    }
+    if (firstRow != null && options.headerLine() == null) {
+      Header.requireOneLine(layout.headerLine(), columns, firstRow);
     }
     if (rows > 1
         && options.lastLine() == null
@@ -125,13 +130,8 @@ final class DelimitedFile {
           .hint(
               "Quote a value that holds the delimiter, close any open quote, or remove the line. If the file was misread, give --header-line, --last-line or --delimiter.");
     }
-    if (rows == 0 && options.headerLine() == null && completesHeader(record)) {
-      throw SluiceException.badParams(
-              "Line %d leaves half its columns unnamed, so line %d may belong to the header."
-                  .formatted(layout.headerLine(), line))
-          .hint(
-              "Give --header-line %d if it names the columns, or --header-line %d if it is a row."
-                  .formatted(line, layout.headerLine()));
+    if (rows == 0) {
+      firstRow = record;
     }
     rows++;
     lastRow = record.getFields();
@@ -139,16 +139,6 @@ final class DelimitedFile {
     for (int i = 0; i < width; i++) {
       columns.get(i).add(record.getField(i), line);
     }
-  }
-
-  /** A spreadsheet saves each heading that spans columns as a name and some empty cells. */
-  private boolean completesHeader(CsvRecord record) {
-    List<String> cells = record.getFields().subList(0, Layout.width(record.getFields()));
-    long unnamed =
-        columns.stream().limit(cells.size()).filter(column -> column.name().isEmpty()).count();
-    return cells.size() - unnamed > 1
-        && unnamed * 2 >= cells.size()
-        && cells.stream().allMatch(ColumnSurvey::isWord);
   }
 
   private void name(List<String> header) {

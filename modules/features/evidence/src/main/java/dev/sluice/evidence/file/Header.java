@@ -56,6 +56,34 @@ final class Header {
                 .formatted(full.getStartingLineNumber()));
   }
 
+  /** Refuses a first row that may be more of the header, such as units or subheadings. */
+  static void requireOneLine(long headerLine, List<ColumnSurvey> columns, CsvRecord firstRow) {
+    List<String> cells = firstRow.getFields().subList(0, Layout.width(firstRow.getFields()));
+    List<ColumnSurvey> above = columns.subList(0, cells.size());
+    // A spreadsheet saves a heading that spans columns as a name and empty cells, or repeats it.
+    long headings = above.stream().map(ColumnSurvey::name).filter(n -> !n.isEmpty()).distinct().count();
+    boolean wordsAboveValues =
+        cells.stream().noneMatch(ColumnSurvey::isValue)
+            && IntStream.range(0, cells.size())
+                .anyMatch(i -> ColumnSurvey.isWord(cells.get(i)) && above.get(i).hasWordsOnTop());
+    boolean wordsBelowSpans =
+        headings > 1
+            && headings * 2 <= cells.size()
+            && cells.stream().allMatch(ColumnSurvey::isWord);
+    boolean subheadings =
+        headings < cells.size()
+            && cells.getFirst().isBlank()
+            && !above.getFirst().isEmpty();
+    if (wordsAboveValues || wordsBelowSpans || subheadings) {
+      long line = firstRow.getStartingLineNumber();
+      throw SluiceException.badParams(
+              "Line %d may belong to the header on line %d, or be a row.".formatted(line, headerLine))
+          .hint(
+              "Give --header-line %d if it names the columns, or --header-line %d if it is a row. Remove it if it holds units."
+                  .formatted(line, headerLine));
+    }
+  }
+
   /** Whether the record is all words, and one of them stands above numbers or dates only. */
   private static boolean namesValues(CsvRecord names, List<CsvRecord> rows) {
     return filled(names).stream().allMatch(ColumnSurvey::isWord)

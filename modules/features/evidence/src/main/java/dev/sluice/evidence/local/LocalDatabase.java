@@ -9,6 +9,7 @@ import dev.sluice.core.files.ProcessLock;
 import dev.sluice.core.rows.RowSink;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.evidence.model.HistoryQuestion;
+import dev.sluice.sql.dialect.duckdb.ColumnType;
 import dev.sluice.sql.dialect.duckdb.ParquetTable;
 import dev.sluice.sql.dialect.duckdb.ParquetTable.Part;
 import dev.sluice.sql.dialect.duckdb.StagedRows;
@@ -141,9 +142,15 @@ public final class LocalDatabase implements AutoCloseable {
     }
   }
 
-  /** Makes the staged rows the whole of a table. */
-  public void replace(LocalTable table, Snapshot staged) {
-    List<ParquetTable.Column> columns = staged.rows().columns();
+  /** Makes the staged rows the whole of a table, whose text may sort as in a dictionary. */
+  public void replace(LocalTable table, Snapshot staged, boolean alphabetical) {
+    List<ParquetTable.Column> columns =
+        staged.rows().columns().stream()
+            .map(
+                column ->
+                    new ParquetTable.Column(
+                        column.name(), column.type(), alphabetical && column.type().equals(ColumnType.TEXT)))
+            .toList();
     if (columns.isEmpty()) {
       throw SluiceException.badParams(
           "The source gave no columns, so there is no table to make. Nothing was changed.");

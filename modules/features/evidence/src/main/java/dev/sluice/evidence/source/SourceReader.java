@@ -94,6 +94,13 @@ public record SourceReader(
     }
   }
 
+  /** Asks the database of a query whether it sorts text as a dictionary does, or by its bytes. */
+  public boolean sortsAlphabetically(Source query) {
+    ObjectNode arguments =
+        query.arguments().deepCopy().retain("connection", "database").put("sql", "select 'a' < 'B'");
+    return call(request(query.tool(), arguments), query).at("/rows/0/0").asBoolean();
+  }
+
   /** Refuses a source that is not a read, without running it. */
   public void requireRead(Source source) {
     var _ =

@@ -52,9 +52,9 @@ class LocalDatabaseTest {
       var second = local.stageTable(_ -> true, _ -> {}, numbers(value, 1));
       local.writing(
           () -> {
-            local.replace(table("a"), first);
+            local.replace(table("a"), first, false);
             between.run();
-            local.replace(table("b"), second);
+            local.replace(table("b"), second, false);
           });
     }
   }

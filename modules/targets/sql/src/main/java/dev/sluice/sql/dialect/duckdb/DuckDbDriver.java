@@ -116,21 +116,10 @@ final class DuckDbDriver implements DbDriver {
                 + (named.test(table) ? table : table.with(List.of())).select(scratch));
       }
     }
-    if (names.contains("round")) {
-      session.command(DuckDbSetup.DECIMAL_ROUNDING);
+    for (String macro : LikePostgres.macrosFor(statement)) {
+      session.command(macro);
     }
-    return session.jdbc().prepareStatement(withAtQuoted(statement));
-  }
-
-  /** {@code at} is a common name for a column, and DuckDB alone reserves it. */
-  private static String withAtQuoted(SqlStatement statement) {
-    var text = new StringBuilder(statement.text());
-    for (int i = statement.size() - 1; i >= 0; i--) {
-      if (statement.has(i, "at") && !statement.has(i + 2, "zone")) {
-        text.insert(statement.offsetOf(i) + 2, '"').insert(statement.offsetOf(i), '"');
-      }
-    }
-    return text.toString();
+    return session.jdbc().prepareStatement(LikePostgres.textOf(statement));
   }
 
   @Override

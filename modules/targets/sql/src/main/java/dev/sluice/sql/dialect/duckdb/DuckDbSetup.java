@@ -19,20 +19,6 @@ final class DuckDbSetup {
       Pattern.compile(
           "(?s)^[A-Za-z ]+ Error: |\\s+(Did you mean|Candidate |LINE \\d+:|Possible solutions:).*");
 
-  /**
-   * An average or a quotient of decimals is a double, in which 1.005 is a little less and would
-   * round down. This rounds a double's first 15 digits as a decimal, as PostgreSQL's cast does.
-   */
-  static final String DECIMAL_ROUNDING =
-      """
-      create or replace macro round(x) as system.main.round(x), (x, places) as
-        case when typeof(x) = 'DOUBLE' and places between 0 and 15 and abs(x) * pow(10, places) < 1e14
-          then cast_to_type(
-            system.main.round(printf('%.15g', x * pow(10, places))::double) / pow(10, places),
-            system.main.round(x, places::integer))
-          else system.main.round(x, places::integer)
-        end""";
-
   private DuckDbSetup() {}
 
   /** Without {@code streaming}, a result is held in memory whole. */

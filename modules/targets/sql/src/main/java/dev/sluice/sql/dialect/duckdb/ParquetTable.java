@@ -21,7 +21,12 @@ import java.util.stream.IntStream;
 public record ParquetTable(String name, List<Column> columns, List<Part> parts) {
   private static final int MAX_ATTEMPTS = 20;
 
-  public record Column(String name, ColumnType type) {}
+  /** With {@code alphabetical}, its text sorts as in a dictionary, and not by its bytes. */
+  public record Column(String name, ColumnType type, boolean alphabetical) {
+    public Column(String name, ColumnType type) {
+      this(name, type, false);
+    }
+  }
 
   /** One file. A feed's has the times of its first and last poll, in milliseconds since 1970. */
   public record Part(String file, long rows, long bytes, long oldest, long newest) {}
@@ -98,7 +103,7 @@ public record ParquetTable(String name, List<Column> columns, List<Part> parts) 
             .mapToObj(
                 i ->
                     columns.get(i).type.queried(parts.isEmpty() ? "null" : slot(i))
-                        + " as "
+                        + (columns.get(i).alphabetical ? " collate en_us as " : " as ")
                         + Workbench.quoted(columns.get(i).name))
             .collect(joining(", ", "select ", ""))
         + (parts.isEmpty() ? " where false" : " from " + scan(parts, scratch));

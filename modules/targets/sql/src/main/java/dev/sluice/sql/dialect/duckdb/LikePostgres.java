@@ -1,0 +1,85 @@
+package dev.sluice.sql.dialect.duckdb;
+
+import dev.sluice.sql.classify.SqlStatement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Makes a query answer as it would on PostgreSQL, where DuckDB has no setting for that. */
+final class LikePostgres {
+  /**
+   * An average or a quotient of decimals is a double, in which 1.005 is a little less and would
+   * round down. This rounds a double's first 15 digits as a decimal, as PostgreSQL's cast does.
+   */
+  private static final String DECIMAL_ROUNDING =
+      """
+      create or replace macro round(x) as system.main.round(x), (x, places) as
+        case when typeof(x) = 'DOUBLE' and places between 0 and 15 and abs(x) * pow(10, places) < 1e14
+          then cast_to_type(
+            system.main.round(printf('%.15g', x * pow(10, places))::double) / pow(10, places),
+            system.main.round(x, places::integer))
+          else system.main.round(x, places::integer)
+        end""";
+
+  /** DuckDB's LIKE has no escape character unless it is given one. */
+  private static final String BACKSLASH_ESCAPES =
+      """
+      create or replace macro "~~"(text, pattern) as like_escape(text, pattern, '\\');
+      create or replace macro "!~~"(text, pattern) as not_like_escape(text, pattern, '\\');
+      create or replace macro "~~*"(text, pattern) as ilike_escape(text, pattern, '\\');
+      create or replace macro "!~~*"(text, pattern) as not_ilike_escape(text, pattern, '\\')""";
+
+  /** DuckDB's own seconds have no fraction. */
+  private static final String SECONDS =
+      "create or replace macro extract_second(t) as date_part('microsecond', t) * 0.000001";
+
+  private LikePostgres() {}
+
+  /** Each takes time to define, so a statement gets only those that it may use. */
+  static List<String> macrosFor(SqlStatement statement) {
+    var macros = new ArrayList<String>();
+    Set<String> names = statement.mentions().names();
+    if (names.contains("round")) {
+      macros.add(DECIMAL_ROUNDING);
+    }
+    if (names.contains("like") || names.contains("ilike")) {
+      macros.add(BACKSLASH_ESCAPES);
+    }
+    if (names.contains("second")) {
+      macros.add(SECONDS);
+    }
+    return macros;
+  }
+
+  static String textOf(SqlStatement statement) {
+    var text = new StringBuilder(statement.text());
+    for (int i = statement.size() - 1; i >= 0; i--) {
+      int start = statement.offsetOf(i);
+      if (statement.has(i, "at") && !statement.has(i + 2, "zone")) {
+        // A common name for a column, which DuckDB alone reserves.
+        text.insert(start + 2, '"').insert(start, '"');
+      } else if (statement.has(i, "from") && follows(statement, i, "extract", "(", "second")) {
+        text.replace(statement.offsetOf(i - 3), start + "from".length(), "extract_second(");
+        i -= 3;
+      } else if (follows(statement, i, "within", "group", "(", "order", "by")
+          && isContinuousPercentile(statement, i - 6)) {
+        // Of decimals, DuckDB would cut the result to their scale.
+        text.insert(start, "0e0 + ");
+      }
+    }
+    return text.toString();
+  }
+
+  private static boolean follows(SqlStatement statement, int index, String... words) {
+    return IntStream.range(0, words.length)
+        .allMatch(i -> statement.has(index - words.length + i, words[i]));
+  }
+
+  /** Whether the call whose arguments end at {@code closing} is of percentile_cont. */
+  private static boolean isContinuousPercentile(SqlStatement statement, int closing) {
+    return IntStream.range(0, closing)
+        .anyMatch(
+            i -> statement.has(i, "percentile_cont") && statement.find(Set.of(), i + 2) == closing);
+  }
+}
