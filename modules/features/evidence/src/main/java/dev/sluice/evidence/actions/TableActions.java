@@ -50,7 +50,9 @@ record TableActions(LocalFiles files, AreaContext context, Call call) {
         () -> reader.requireRead(source),
         () -> other == null ? lineageOf(source) : lineageIn(origin),
         _ -> source.hasTimeTypes(context, origin.workspace().id()),
-        () -> source.hasTimeTypes(context, origin.workspace().id()) && reader.sortsAlphabetically(source),
+        () ->
+            source.hasTimeTypes(context, origin.workspace().id())
+                && reader.sortsAlphabetically(source),
         sink -> {
           var masked = new MaskedColumns();
           var noted = new NotedColumns(masked.watching(sink));
@@ -278,7 +280,8 @@ record TableActions(LocalFiles files, AreaContext context, Call call) {
                           source,
                           Timestamps.of(call.clock().millis()),
                           found),
-                      staged, alphabetical);
+                      staged,
+                      alphabetical);
                 });
             StagedRows rows = staged.rows();
             result.put("rowCount", rows.count()).set("columns", Json.tree(local.columns(name)));

@@ -207,8 +207,8 @@ final class ColumnSurvey {
       throw SluiceException.badParams(
               firstWord
                   + column
-                  + " stands above numbers or dates, so its line may belong to the header.")
-          .hint("Remove that line, name the header with --header-line, or " + KEEP);
+                  + " stands above numbers or dates, so it may be a wrong value, or its line may belong to the header.")
+          .hint("Correct or remove that line, name the header with --header-line, or " + KEEP);
     }
     if (words > 0 && fractions * 2 > values) {
       throw SluiceException.badParams(

@@ -61,7 +61,8 @@ final class Header {
     List<String> cells = firstRow.getFields().subList(0, Layout.width(firstRow.getFields()));
     List<ColumnSurvey> above = columns.subList(0, cells.size());
     // A spreadsheet saves a heading that spans columns as a name and empty cells, or repeats it.
-    long headings = above.stream().map(ColumnSurvey::name).filter(n -> !n.isEmpty()).distinct().count();
+    long headings =
+        above.stream().map(ColumnSurvey::name).filter(n -> !n.isEmpty()).distinct().count();
     boolean wordsAboveValues =
         cells.stream().noneMatch(ColumnSurvey::isValue)
             && IntStream.range(0, cells.size())
@@ -71,13 +72,12 @@ final class Header {
             && headings * 2 <= cells.size()
             && cells.stream().allMatch(ColumnSurvey::isWord);
     boolean subheadings =
-        headings < cells.size()
-            && cells.getFirst().isBlank()
-            && !above.getFirst().isEmpty();
+        headings < cells.size() && cells.getFirst().isBlank() && !above.getFirst().isEmpty();
     if (wordsAboveValues || wordsBelowSpans || subheadings) {
       long line = firstRow.getStartingLineNumber();
       throw SluiceException.badParams(
-              "Line %d may belong to the header on line %d, or be a row.".formatted(line, headerLine))
+              "Line %d may belong to the header on line %d, or be a row."
+                  .formatted(line, headerLine))
           .hint(
               "Give --header-line %d if it names the columns, or --header-line %d if it is a row. Remove it if it holds units."
                   .formatted(line, headerLine));

@@ -149,7 +149,9 @@ public final class LocalDatabase implements AutoCloseable {
             .map(
                 column ->
                     new ParquetTable.Column(
-                        column.name(), column.type(), alphabetical && column.type().equals(ColumnType.TEXT)))
+                        column.name(),
+                        column.type(),
+                        alphabetical && column.type().equals(ColumnType.TEXT)))
             .toList();
     if (columns.isEmpty()) {
       throw SluiceException.badParams(

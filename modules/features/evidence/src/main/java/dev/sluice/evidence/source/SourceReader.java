@@ -97,7 +97,11 @@ public record SourceReader(
   /** Asks the database of a query whether it sorts text as a dictionary does, or by its bytes. */
   public boolean sortsAlphabetically(Source query) {
     ObjectNode arguments =
-        query.arguments().deepCopy().retain("connection", "database").put("sql", "select 'a' < 'B'");
+        query
+            .arguments()
+            .deepCopy()
+            .retain("connection", "database")
+            .put("sql", "select 'a' < 'B'");
     return call(request(query.tool(), arguments), query).at("/rows/0/0").asBoolean();
   }
 
