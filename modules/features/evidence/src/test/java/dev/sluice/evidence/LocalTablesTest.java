@@ -76,7 +76,7 @@ class LocalTablesTest extends LocalCase {
     TestDatabase bytes = server.newDatabase();
     bytes.run("create database words template template0 locale_provider icu icu_locale 'en-US'");
     for (TestDatabase database : List.of(bytes, server.database("words"))) {
-      String name = database == bytes ? "bytes" : "words";
+      String name = database.equals(bytes) ? "bytes" : "words";
       sluice.setUp("db_create_connection", "name", name, "url", database.url());
       sluice.setUp("data_capture", capturing("t", name, words));
       String query = "select word, word > 'B', word like ? from %s order by 1";
