@@ -67,7 +67,12 @@ record Judge(CallContext call, WorkspaceScope scope) {
       call.trace().note("actsThrough", "steps");
     }
     Action<R> action = bind(operation);
-    Verdict verdict = judge(operation, action);
+    Verdict first = classify(operation, action);
+    Optional<R> unpreviewed = runUnpreviewed(operation, action, first);
+    if (unpreviewed.isPresent()) {
+      return reply(step, unpreviewed.get());
+    }
+    Verdict verdict = judge(operation, action, first);
     call.trace().judged(verdict.effect());
     if (verdict.decision() == Decision.DENY) {
       return refuse(verdict);
@@ -78,16 +83,43 @@ record Judge(CallContext call, WorkspaceScope scope) {
     if (verdict.effect() != Effect.READ) {
       obtainConsent(operation, action, verdict);
     }
+    admit(verdict);
+    return reply(step, action.run());
+  }
+
+  private <R> ObjectNode reply(Plan.Run<R> step, R result) {
+    if (call.tool().isUndo()) {
+      call.trace().undid(call.request().arguments().path("undo").asText());
+    }
+    return step.result().apply(result);
+  }
+
+  private <R> Optional<R> runUnpreviewed(Operation<R> operation, Action<R> action, Verdict first) {
+    if (first.effect() != Effect.WRITE
+        || first.decision() != Decision.RUN
+        || previewing()
+        || call.options().confirmation().isPresent()
+        || call.request().consent() instanceof Consent.Step) {
+      return Optional.empty();
+    }
+    call.clearance().toRead();
+    return action.runUnpreviewed(
+        found -> {
+          Verdict verdict = verdict(operation, first.classification().orGraver(found), null);
+          if (verdict.decision() == Decision.RUN) {
+            call.trace().judged(verdict.effect());
+            admit(verdict);
+          }
+          return verdict.decision() == Decision.RUN;
+        });
+  }
+
+  private void admit(Verdict verdict) {
     call.cancellation().check();
     if (verdict.effect() != Effect.READ) {
       call.trace().recordIntent();
     }
     call.clearance().toRun(verdict.effect());
-    R result = action.run();
-    if (call.tool().isUndo()) {
-      call.trace().undid(call.request().arguments().path("undo").asText());
-    }
-    return step.result().apply(result);
   }
 
   <R> Action<R> bind(Operation<R> operation) {
@@ -105,8 +137,7 @@ record Judge(CallContext call, WorkspaceScope scope) {
     return verdict(operation, atLeastDeclared(action.classify()), null);
   }
 
-  Verdict judge(Operation<?> operation, Action<?> action) {
-    Verdict first = classify(operation, action);
+  Verdict judge(Operation<?> operation, Action<?> action, Verdict first) {
     if (first.decision() == Decision.DENY || (first.effect() == Effect.READ && !previewing())) {
       return first;
     }

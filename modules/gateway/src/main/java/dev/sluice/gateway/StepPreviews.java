@@ -49,7 +49,7 @@ final class StepPreviews {
     Action<?> action = judge.bind(operation);
     Judge.Verdict verdict =
         depth == StepPreview.Depth.FULL
-            ? judge.judge(operation, action)
+            ? judge.judge(operation, action, judge.classify(operation, action))
             : judge.classify(operation, action);
     if (verdict.decision() == Decision.DENY) {
       throw judge.refusal(verdict);

@@ -37,11 +37,8 @@ final class ChangeRecordFiles extends ChangeRecords {
   }
 
   @Override
-  void write(String workspaceId, String id, Record value, Duration keep, Instant now) {
-    ItemGroup group = ItemGroup.of(value.getClass(), workspaceId);
-    var kept =
-        new Kept(
-            group.workspace(), group.kind(), id, now.plus(keep).toEpochMilli(), Json.write(value));
+  void write(ItemGroup group, String id, String body, Duration keep, Instant now) {
+    var kept = new Kept(group.workspace(), group.kind(), id, now.plus(keep).toEpochMilli(), body);
     try {
       StagedFile.write(home.folder(FOLDER).resolve(name(group, id)), Json.bytes(kept));
     } catch (IOException e) {
@@ -51,7 +48,10 @@ final class ChangeRecordFiles extends ChangeRecords {
 
   @Override
   <T> Optional<T> find(String workspaceId, Class<T> type, String id, long now) {
-    return read(folder().resolve(name(ItemGroup.of(type, workspaceId), id)))
+    return Optional.of(folder().resolve(name(ItemGroup.of(type, workspaceId), id)))
+        // Every write looks for a record that is rarely there, and an exception is slow.
+        .filter(Files::exists)
+        .flatMap(ChangeRecordFiles::read)
         .filter(kept -> kept.expiresAt() > now)
         .map(kept -> Json.read(kept.body(), type));
   }

@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+import dev.sluice.core.saved.ItemGroup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -24,12 +25,12 @@ final class ChangeRecordRows extends ChangeRecords {
   }
 
   @Override
-  void write(String workspaceId, String id, Record value, Duration keep, Instant now) {
+  void write(ItemGroup group, String id, String body, Duration keep, Instant now) {
     var _ =
         database.transact(
             statements -> {
-              new StoredEntries(statements, this, workspaceId, now.toEpochMilli())
-                  .put(id, value, keep);
+              new StoredEntries(statements, this, group.workspace(), now.toEpochMilli())
+                  .put(group, id, body, keep);
               return true;
             });
   }

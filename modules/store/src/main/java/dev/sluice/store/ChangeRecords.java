@@ -1,7 +1,7 @@
 package dev.sluice.store;
 
 import dev.sluice.core.Json;
-import dev.sluice.core.JsonSize;
+import dev.sluice.core.saved.ItemGroup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -23,16 +23,16 @@ abstract sealed class ChangeRecords permits ChangeRecordFiles, ChangeRecordRows 
 
   /** Returns once the record is on disk. Now and then it drops the oldest ones first. */
   final void keep(String workspaceId, String id, Record value, Duration keep, Instant now) {
-
-    long weight = Math.max(MIN_WEIGHT, JsonSize.of(Json.tree(value)));
+    String body = Json.write(value);
+    long weight = Math.max(MIN_WEIGHT, body.length());
     if (weightSinceSweep.addAndGet(weight) > MAX_BYTES / 32) {
       weightSinceSweep.set(0);
       sweep(now, MAX_RECORDS, MAX_BYTES);
     }
-    write(workspaceId, id, value, keep, now);
+    write(ItemGroup.of(value.getClass(), workspaceId), id, body, keep, now);
   }
 
-  abstract void write(String workspaceId, String id, Record value, Duration keep, Instant now);
+  abstract void write(ItemGroup group, String id, String body, Duration keep, Instant now);
 
   abstract <T> Optional<T> find(String workspaceId, Class<T> type, String id, long now);
 

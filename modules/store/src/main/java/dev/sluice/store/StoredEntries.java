@@ -52,8 +52,10 @@ final class StoredEntries implements Entries {
 
   @Override
   public void put(String id, Record value, Duration keep) {
-    ItemGroup group = ItemGroup.of(value.getClass(), workspaceId);
-    String body = Json.write(value);
+    put(ItemGroup.of(value.getClass(), workspaceId), id, Json.write(value), keep);
+  }
+
+  void put(ItemGroup group, String id, String body, Duration keep) {
     long expiry = now + keep.toMillis();
     update("delete from entry where expires_at <= ?", now);
     if (update(

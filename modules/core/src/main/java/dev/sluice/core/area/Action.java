@@ -3,6 +3,7 @@ package dev.sluice.core.area;
 import dev.sluice.core.Classification;
 import dev.sluice.core.Json;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** An operation, bound to the engine that can run it. The pipeline calls these methods in order. */
@@ -17,6 +18,16 @@ public interface Action<R> {
   Preview preview();
 
   R run();
+
+  /**
+   * Takes the place of {@link #preview} and {@link #run} where nobody would be shown the preview,
+   * so that the target is read only once. It changes nothing unless {@code mayRun} accepts the
+   * effect that it finds. If it gives no result, it has done nothing, and the pipeline goes on as
+   * usual.
+   */
+  default Optional<R> runUnpreviewed(Predicate<Classification> mayRun) {
+    return Optional.empty();
+  }
 
   /**
    * Throws what {@link #run} would, where the preview does not, and changes nothing for good. It is

@@ -435,9 +435,13 @@ class EntitiesTest {
     assertThat(created).hasToString("{\"key\":2,\"created\":true}");
     assertThat(sluice.asAgent("entity_get", "dataclass", "kinds", "key", 2).path("entity"))
         .hasToString(copy.toString());
-    assertThat(sluice.asAgent("entity_update", "dataclass", "kinds", "key", 2, "values", copy))
+    ObjectNode updated =
+        sluice.asAgent("entity_update", "dataclass", "kinds", "key", 2, "values", copy);
+    assertThat(updated.path("updated").asBoolean())
         .as(() -> sluice.asOperator("activity_list").findValuesAsText("cause").toString())
-        .hasToString("{\"key\":2,\"updated\":true}");
+        .isTrue();
+    assertThat(sluice.asAgent("db_undo", "undo", updated.path("undo")).path("restored"))
+        .hasToString("0");
     assertThat(sluice.asAgent("entity_get", "dataclass", "kinds", "key", 2).path("entity"))
         .hasToString(copy.toString());
   }

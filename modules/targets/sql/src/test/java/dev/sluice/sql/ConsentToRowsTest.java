@@ -189,11 +189,12 @@ class ConsentToRowsTest extends ChangeTest {
     String name = URI.create(database.url()).getPath().substring(1);
     grantOnly(engine, name + ".*");
     ObjectNode shown = preview("delete from t where id = 1");
-    assertThat(shown.path("effect").asText()).isEqualTo("write");
+    assertThat(shown.path("effect").asText()).isEqualTo("risky");
     assertThat(shown.at("/preview/unforeseen").toString()).contains("other databases");
     assertThat(done(undo(done(execute("delete from t where id = 1")))).path("differs"))
         .hasToString("[\"(other databases)\"]");
     database.run("grant references on *.* to narrow_" + name);
+    assertThat(preview("delete from t where id = 1").path("effect").asText()).isEqualTo("write");
     assertThat(done(undo(done(execute("delete from t where id = 1")))).path("exact").asBoolean())
         .isTrue();
     String sql = "update t set v = 'x' where id = 1";

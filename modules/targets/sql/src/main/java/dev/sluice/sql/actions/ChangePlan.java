@@ -10,27 +10,16 @@ import dev.sluice.sql.change.Hazards;
 import dev.sluice.sql.change.Journal;
 import dev.sluice.sql.change.Reach;
 import dev.sluice.sql.change.Shapes;
-import dev.sluice.sql.classify.SqlClassifier;
-import dev.sluice.sql.classify.SqlStatement;
-import dev.sluice.sql.classify.Transactions;
-import dev.sluice.sql.engine.Catalog;
-import dev.sluice.sql.engine.Guard;
-import dev.sluice.sql.engine.Reads;
-import dev.sluice.sql.engine.Session;
-import dev.sluice.sql.model.DbEngine;
 import dev.sluice.sql.model.RowChange;
 import dev.sluice.sql.model.SqlOperation;
-import dev.sluice.sql.model.Trait;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What read-only queries show of a write, which is what its caller consents to and its run is held
- * to.
+ * What queries show of a write, which is what its caller consents to and its run is held to.
  *
  * @param byKey whether Sluice made the statements itself, to change one entity. The operator has
  *     exposed its table, so a trigger makes it risky only once that has overwritten other rows.
@@ -52,9 +41,6 @@ record ChangePlan(
   /** A change of more rows than this is risky. */
   static final int MANY_ROWS = 1000;
 
-  /** These have an effect, but no more than the INSERT that calls them. */
-  static final Set<String> SEQUENCE_FUNCTIONS = Set.of("nextval");
-
   /** What consent is given to. */
   enum Bound {
     KEYS,
@@ -64,132 +50,9 @@ record ChangePlan(
     STATEMENTS
   }
 
-  static ChangePlan of(
-      SqlOperation.Execute execute, boolean byKey, List<Step> steps, Access access) {
-    List<SqlStatement> statements = steps.stream().map(Step::statement).toList();
-    Guard whole = access.hiding().guard(statements);
-    Guard running =
-        whole.hides()
-            ? whole
-            : access
-                .hiding()
-                .guard(statements.stream().filter(SqlClassifier::concernsRows).toList());
-    DbEngine engine = access.connection().engine();
-    boolean asks =
-        whole.hides()
-            || engine.has(Trait.TABLES_WITHOUT_TRANSACTIONS)
-            || statements.stream().anyMatch(SqlClassifier::concernsRows);
-    ChangePlan read =
-        asks
-            ? access.read(
-                session ->
-                    read(
-                        execute,
-                        byKey,
-                        steps,
-                        unsafeCall(session, running),
-                        irreversible(
-                            statements,
-                            Catalog.withoutTransactions(session, whole.mentions().names())),
-                        session,
-                        access))
-            : of(
-                execute,
-                byKey,
-                steps.stream().map(step -> new StepPlan(step, Reach.Depth.NONE, null)).toList(),
-                new Shapes(),
-                Optional.empty(),
-                irreversible(statements, List.of()));
-    StepPlan first = read.steps.getFirst();
-    if (first.step().change().isPresent()
-        && first.depth() == Reach.Depth.NONE
-        && engine.has(Trait.PREPARES_WITHOUT_RUNNING)) {
-      VerifyAction.prepare(
-          access, first.step().statement(), !first.step().sql().params().isEmpty());
-    }
-    return read.changesRows() ? read.after(SeenChange.find(read.seenId(), access.call())) : read;
-  }
-
-  private static ChangePlan read(
-      SqlOperation.Execute execute,
-      boolean byKey,
-      List<Step> steps,
-      Optional<String> unsafeCall,
-      List<String> irreversible,
-      Session session,
-      Access access) {
-    var shapes = new Shapes();
-    return of(
-        execute,
-        byKey,
-        steps.stream()
-            .map(
-                step ->
-                    StepPlan.read(
-                        step,
-                        unsafeCall.isPresent(),
-                        bindsAllKeys(execute),
-                        shapes,
-                        session,
-                        access))
-            .toList(),
-        shapes,
-        unsafeCall,
-        irreversible);
-  }
-
-  private static ChangePlan of(
-      SqlOperation.Execute execute,
-      boolean byKey,
-      List<StepPlan> steps,
-      Shapes shapes,
-      Optional<String> unsafeCall,
-      List<String> irreversible) {
-    var hazards = new Hazards();
-    found(steps).forEach(found -> hazards.add(found.hazards()));
-    return new ChangePlan(
-        execute,
-        byKey,
-        steps,
-        shapes,
-        Footprint.sum(found(steps).map(Reach.Found::footprint).toList()),
-        hazards,
-        Optional.empty(),
-        unsafeCall,
-        irreversible);
-  }
-
-  private ChangePlan after(Optional<SeenChange> earlier) {
+  ChangePlan after(Optional<SeenChange> earlier) {
     return new ChangePlan(
         execute, byKey, steps, shapes, foreseen, hazards, earlier, unsafeCall, irreversible);
-  }
-
-  private static Optional<String> unsafeCall(Session session, Guard guard) {
-    if (!session.engine().has(Trait.STORED_FUNCTIONS)) {
-      return Optional.empty();
-    }
-    if (guard.hides()) {
-      Reads.check(session, guard, SEQUENCE_FUNCTIONS);
-    }
-    return Reads.unsafeCall(session, guard, SEQUENCE_FUNCTIONS);
-  }
-
-  private static List<String> irreversible(
-      List<SqlStatement> statements, List<String> tablesWithoutTransactions) {
-    return Stream.concat(
-            statements.stream()
-                .filter(Transactions::commitsAtOnce)
-                .limit(1)
-                .map(
-                    _ ->
-                        "This database commits at each DDL statement, so that statement and those before it cannot be rolled back."),
-            tablesWithoutTransactions.stream()
-                .map(
-                    table ->
-                        "The table "
-                            + table
-                            + " has no transactions, so a change to it cannot be rolled back."))
-        .toList();
   }
 
   static Stream<Reach.Found> found(List<StepPlan> steps) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
 import dev.sluice.core.Effect;
+import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.Lazy;
 import dev.sluice.core.Policy;
@@ -29,7 +30,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Statements that run in one transaction, with the effect of the gravest. */
@@ -42,6 +45,8 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
   private final Access access;
   private final List<Given> given = new ArrayList<>();
   private final List<SqlStatement> checks;
+  private final Lazy<Classification> classification;
+  private final Lazy<ChangePlanner> planner;
   private final Lazy<ChangePlan> plan;
   private final Lazy<Optional<SchemaPreview>> schema;
 
@@ -64,17 +69,18 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
     }
     schema = new Lazy<>(() -> SchemaPreview.of(statements(), access));
     checks = execute.checks().stream().map(this::check).toList();
-    plan =
+    classification = new Lazy<>(this::classifyText);
+    planner =
         new Lazy<>(
             () ->
-                checked(
-                    ChangePlan.of(
-                        execute,
-                        byKey,
-                        given.stream()
-                            .map(part -> Step.of(part.statement(), part.params(), access))
-                            .toList(),
-                        access)));
+                new ChangePlanner(
+                    execute,
+                    byKey,
+                    given.stream()
+                        .map(part -> Step.of(part.statement(), part.params(), access))
+                        .toList(),
+                    access));
+    plan = new Lazy<>(() -> checked(planner.get().preview()));
   }
 
   private SqlStatement check(String query) {
@@ -138,6 +144,10 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
 
   @Override
   public Classification classify() {
+    return classification.get();
+  }
+
+  private Classification classifyText() {
     Long expected = execute.expectedRows();
     Classification found =
         expected != null && expected > ChangePlan.MANY_ROWS
@@ -197,6 +207,36 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
     return run(access, LockWaits.Terms.UNTIL_STOPPED, progress);
   }
 
+  @Override
+  public Optional<SqlOperation.Executed> runUnpreviewed(Predicate<Classification> mayRun) {
+    var admitted = new AtomicBoolean();
+    try {
+      if (execute.batchSize() != null || execute.rehearse() || !planner.get().mayLock()) {
+        return Optional.empty();
+      }
+      Guard guard = access.hiding().guard(checks);
+      access.waitOn(terms(true, LockWaits.Terms.UNTIL_STOPPED, access.call().progress()));
+      return access.write(
+          session -> {
+            ChangePlan locked = planner.get().lock(session).map(this::checked).orElse(null);
+            if (locked == null || !mayRun.test(locked.classify())) {
+              session.rollBack();
+              return Optional.empty();
+            }
+            admitted.set(true);
+            return Optional.of(runIn(session, locked, watched(locked, access), guard));
+          });
+    } catch (SluiceException failure) {
+      // A preview can do without rows that no read finds, and says better why SQL is refused.
+      if (admitted.get()
+          || (failure.code() != ErrorCode.QUERY_ERROR
+              && failure.code() != ErrorCode.POLICY_DENIED)) {
+        throw failure;
+      }
+      return Optional.empty();
+    }
+  }
+
   /** Rows are never changed in the background, since nobody would be given their undo. */
   void requireSchemaOnly() {
     if (execute.rehearse()
@@ -219,24 +259,31 @@ final class ExecuteAction implements Action<SqlOperation.Executed> {
 
   private SqlOperation.Executed run(Access way, Duration retryFor, Progress progress) {
     ChangePlan ahead = plan.get();
-    Integer limit = execute.lockTimeoutMs();
-    way.waitOn(
-        new LockWaits.Terms(
-            statements(),
-            limit == null ? null : Duration.ofMillis(limit),
-            ahead.unsafeCall().isEmpty(),
-            retryFor,
-            progress));
-    boolean risky = classify().orGraver(ahead.classify()).effect() == Effect.RISKY;
+    way.waitOn(terms(ahead.unsafeCall().isEmpty(), retryFor, progress));
     if (execute.batchSize() != null) {
-      return new BatchRun(ahead, new WatchedRun(ahead, risky, way), way).run();
+      return new BatchRun(ahead, watched(ahead, way), way).run();
     }
     Guard guard = access.hiding().guard(checks);
     Function<Session, SqlOperation.Executed> work =
-        session -> runIn(session, ahead, new WatchedRun(ahead, risky, way), guard);
+        session -> runIn(session, ahead, watched(ahead, way), guard);
     return standsAlone()
         ? new Leftovers(way, statements().getFirst()).around(() -> way.writeAlone(work))
         : way.write(work);
+  }
+
+  private LockWaits.Terms terms(boolean repeatable, Duration retryFor, Progress progress) {
+    Integer limit = execute.lockTimeoutMs();
+    return new LockWaits.Terms(
+        statements(),
+        limit == null ? null : Duration.ofMillis(limit),
+        repeatable,
+        retryFor,
+        progress);
+  }
+
+  private WatchedRun watched(ChangePlan ahead, Access way) {
+    return new WatchedRun(
+        ahead, classify().orGraver(ahead.classify()).effect() == Effect.RISKY, way);
   }
 
   private SqlOperation.Executed runIn(

@@ -25,8 +25,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param depth how closely its run will read its rows
  * @param found null if it is not taken apart, or no read could find its rows
+ * @param locked its rows, if they were read under locks in the transaction that will run it
  */
-record StepPlan(Step step, Reach.Depth depth, Reach.@Nullable Found found) {
+record StepPlan(Step step, Reach.Depth depth, Reach.@Nullable Found found, @Nullable Reach locked) {
+  StepPlan(Step step, Reach.Depth depth, Reach.@Nullable Found found) {
+    this(step, depth, found, null);
+  }
+
+  /** Reads in the session that will run the step, which calls no function with an effect. */
+  static StepPlan lock(Step step, boolean byKeys, Shapes shapes, Session session, Access access) {
+    RowChange change = step.change().orElseThrow();
+    requireRead(change, false, session, access);
+    Reach reach = Reach.read(session, shapes, change, Reach.Depth.ROWS, byKeys);
+    return new StepPlan(step, Reach.Depth.ROWS, reach.found(), reach);
+  }
+
   /**
    * The caller's expressions are run only if they are reads. A later statement may need what an
    * earlier one makes, so its read may fail.
@@ -92,7 +105,8 @@ record StepPlan(Step step, Reach.Depth depth, Reach.@Nullable Found found) {
       throw SluiceException.denied("It is more than a read.");
     }
     if (callsCode
-        || query.mentions().called().stream().anyMatch(ChangePlan.SEQUENCE_FUNCTIONS::contains)) {
+        || query.mentions().called().stream()
+            .anyMatch(ChangePlanner.SEQUENCE_FUNCTIONS::contains)) {
       Reads.check(session, access.hiding().guard(List.of(query)));
     }
   }

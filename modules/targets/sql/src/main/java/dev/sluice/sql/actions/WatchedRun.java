@@ -123,8 +123,8 @@ final class WatchedRun {
                   .inStatement(session, step.statement(), () -> session.run(step.sql(), sink)));
     }
     Reach reach =
-        planned.found() == null
-            ? null
+        planned.found() == null || planned.locked() != null
+            ? planned.locked()
             : execute(
                 place,
                 step,
@@ -150,8 +150,10 @@ final class WatchedRun {
     if (last && (code || plan.execute().rehearse())) {
       support.settle(session);
     }
+    Watch.Count counted = watch.end();
     Reach.Done done = reach == null ? null : reach.inspect(count);
-    account(planned, watch.end(done == null ? Watch.Explained.NOTHING : done.explained()), done);
+    account(
+        planned, counted.given(done == null ? Watch.Explained.NOTHING : done.explained()), done);
     if (reach != null && done != null) {
       compare(reach.found(), step, done.explained().direct().sum().total());
     }
@@ -355,9 +357,16 @@ final class WatchedRun {
     return new Journal(session.literalZone(), List.copyOf(kept), List.copyOf(unkept));
   }
 
-  /** Whether there are rows to undo, and all are kept. */
+  /**
+   * Whether it touched rows, and all that changed are kept. If they had their new values already,
+   * the undo has nothing to put back.
+   */
   boolean isUndoable() {
-    return noUndo == null && !kept.isEmpty();
+    return noUndo == null && (!kept.isEmpty() || (total() > 0 && !onlyCodeChangedRows()));
+  }
+
+  private boolean onlyCodeChangedRows() {
+    return kept.isEmpty() && runsCode() && !unkept.isEmpty();
   }
 
   List<Long> affected() {
@@ -376,7 +385,7 @@ final class WatchedRun {
       @Nullable Integer batches) {
     boolean changed = plan.changesRows() && (total() > 0 || changes.sum().total() > 0);
     String reason =
-        noUndo == null && !isUndoable() && runsCode() && !unkept.isEmpty()
+        noUndo == null && onlyCodeChangedRows()
             ? "only triggers or functions changed rows"
             : noUndo;
     return new SqlOperation.Executed(

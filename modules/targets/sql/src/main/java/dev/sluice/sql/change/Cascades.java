@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Reads the rows that a statement hits, and follows foreign keys to those that change with them. In
@@ -64,15 +65,23 @@ final class Cascades {
 
   /** The rows of a query, unless they are too many or too large to keep. */
   List<List<String>> read(Fragment query, Shape shape) {
+    return read(query, shape, false);
+  }
+
+  /** {@code byKey} says that the query names one row. */
+  List<List<String>> read(Fragment query, Shape shape, boolean byKey) {
     var rows = new ArrayList<List<String>>();
-    Literals.read(
-        session,
-        query,
+    Predicate<List<String>> keep =
         row -> {
           rows.add(row);
           weight += Literals.weight(row);
           return weight <= Journal.MAX_WEIGHT && rows.size() <= Journal.MAX_ROWS;
-        });
+        };
+    if (byKey) {
+      session.lookUp(query.sql(), Literals.each(keep));
+    } else {
+      Literals.read(session, query, keep);
+    }
     if (rows.size() > Journal.MAX_ROWS) {
       throw tooMany();
     }

@@ -7,6 +7,7 @@ import dev.sluice.sql.model.Fragment;
 import dev.sluice.sql.model.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * An engine's own means of describing a table and watching a change. The defaults are those of an
@@ -15,9 +16,9 @@ import java.util.Optional;
 public interface ChangeSupport {
   ChangeSupport NONE = new ChangeSupport() {};
 
-  /** See {@link Shapes} for these rows. */
-  default List<ArrayNode> shape(Session session, TableName table) {
-    return session.ask("shape", table.parts());
+  /** See {@link Shapes} for these rows. The question may wait for the session's next one. */
+  default Supplier<List<ArrayNode>> shape(Session session, TableName table) {
+    return () -> session.ask("shape", table.parts());
   }
 
   default List<ArrayNode> references(Session session, TableName table) {
@@ -26,7 +27,7 @@ public interface ChangeSupport {
 
   /** Begins to count changed rows. {@code code} says whether a trigger or a function may run. */
   default Watch watch(Session session, boolean code) {
-    return explained -> new Watch.Tally(explained.all(), Changes.NONE, !code);
+    return () -> explained -> new Watch.Tally(explained.all(), Changes.NONE, !code);
   }
 
   /** Leaves every check that can wait until {@link #settle}. */

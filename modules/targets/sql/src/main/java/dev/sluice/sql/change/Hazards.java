@@ -82,12 +82,12 @@ public final class Hazards {
 
   /** Whether it may change rows that no count would show. */
   public boolean isBlind() {
-    return !unseenCascades.isEmpty() || !uncounted.isEmpty();
+    return !unseenCascades.isEmpty() || !uncounted.isEmpty() || unseenDatabases;
   }
 
   /** What stands for the tables that it may have changed unnoticed, given the database's count. */
   public List<String> unwatched(Watch.Tally tally) {
-    return !tally.complete() || isBlind()
+    return !tally.complete() || !unseenCascades.isEmpty() || !uncounted.isEmpty()
         ? List.of(Changes.UNNAMED)
         : unseenDatabases ? List.of(OTHER_DATABASES) : List.of();
   }

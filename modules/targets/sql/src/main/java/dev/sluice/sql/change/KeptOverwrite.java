@@ -23,6 +23,7 @@ final class KeptOverwrite implements Reach {
   private final TableSql sql;
   private final Hazards hazards = new Hazards();
   private final Cascades cascades;
+  private final Footprint footprint;
 
   KeptOverwrite(Session session, Shapes shapes, Shape shape, RowChange.Overwrite change) {
     this.session = session;
@@ -44,6 +45,7 @@ final class KeptOverwrite implements Reach {
     if (cascades.weight() > Journal.MAX_WEIGHT) {
       throw Cascades.tooLarge();
     }
+    footprint = footprint(cascades.hits());
   }
 
   /**
@@ -78,7 +80,7 @@ final class KeptOverwrite implements Reach {
                 session.isReadOnly()
                     ? ""
                     : session.driver().changes().lock(session, change.alias(), change.deletes()));
-    for (List<String> row : cascades.read(query, shape)) {
+    for (List<String> row : cascades.read(query, shape, shape.isKey(change.pinned()))) {
       int next = layout.columns().size();
       Hit hit = cascades.hit(shape, row.subList(0, next), true);
       hit.deleted = change.deletes();
@@ -101,7 +103,7 @@ final class KeptOverwrite implements Reach {
     return new Found(
         shape,
         hits.stream().filter(hit -> hit.direct).count(),
-        footprint(hits),
+        footprint,
         Hit.changes(hits.stream().filter(hit -> !hit.direct).toList()),
         Set.of(),
         hazards,
@@ -126,7 +128,7 @@ final class KeptOverwrite implements Reach {
   @Override
   public long run(Sql statement, RowSink returned) {
     if (change.picking() == Picking.BY_ROW) {
-      return session.run(statement, returned);
+      return change.tail().isEmpty() ? session.change(statement) : session.run(statement, returned);
     }
     List<List<String>> keys =
         cascades.hits().stream().filter(hit -> hit.direct).map(Hit::key).toList();
@@ -161,7 +163,7 @@ final class KeptOverwrite implements Reach {
             hazards.writingTrigger().isPresent() ? Changes.NONE : cascades.repeated(),
             RowCounts.overwriting(
                 change.deletes() ? affected : images.direct().sum().total(), change.deletes())),
-        Footprint.sum(List.of(footprint(cascades.hits()), Footprint.counting(unread))),
+        Footprint.sum(List.of(footprint, Footprint.counting(unread))),
         images.parts(List.of()),
         affected > read ? "it touched rows that were not there a moment before" : images.noUndo());
   }

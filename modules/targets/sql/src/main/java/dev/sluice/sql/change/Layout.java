@@ -30,13 +30,15 @@ public record Layout(TableName table, String label, List<Column> columns, int ke
 
   /** The place of a column, or -1. Most engines take its name in any case. */
   int place(String column) {
-    List<String> names = columns.stream().map(Column::name).toList();
-    return names.contains(column)
-        ? names.indexOf(column)
-        : IntStream.range(0, names.size())
-            .filter(i -> names.get(i).equalsIgnoreCase(column))
-            .findFirst()
-            .orElse(-1);
+    int inAnyCase = -1;
+    for (int place = 0; place < columns.size(); place++) {
+      String name = columns.get(place).name();
+      if (name.equals(column)) {
+        return place;
+      }
+      inAnyCase = inAnyCase < 0 && name.equalsIgnoreCase(column) ? place : inAnyCase;
+    }
+    return inAnyCase;
   }
 
   List<Integer> places(List<String> names) {

@@ -109,21 +109,21 @@ final class Literals {
     return batches;
   }
 
-  /** Hands each row of a query to {@code more}, until that returns false. */
-  static void read(Session session, Fragment query, Predicate<List<String>> more) {
-    var _ =
-        session.run(
-            query.sql(),
-            new RowSink() {
-              @Override
-              public void columns(List<Rows.Column> columns) {}
+  /** A sink that hands each row to {@code more}, until that returns false. */
+  static RowSink each(Predicate<List<String>> more) {
+    return new RowSink() {
+      @Override
+      public void columns(List<Rows.Column> columns) {}
 
-              @Override
-              public boolean row(ArrayNode values) {
-                return more.test(of(values));
-              }
-            },
-            true);
+      @Override
+      public boolean row(ArrayNode values) {
+        return more.test(of(values));
+      }
+    };
+  }
+
+  static void read(Session session, Fragment query, Predicate<List<String>> more) {
+    var _ = session.run(query.sql(), each(more), true);
   }
 
   /** Every row of a query that is known to have few. */

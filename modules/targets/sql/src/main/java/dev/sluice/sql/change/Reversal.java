@@ -110,12 +110,14 @@ public final class Reversal {
     Changes following = journal.reversed().beyond(direct);
     // A row is counted again for each further parent that it follows.
     Watch.Tally tally =
-        watch.end(
-            new Watch.Explained(
-                direct,
-                following,
-                hazards.runsCode() ? Changes.NONE : following.plus(updatesIn(order)),
-                direct.sum()));
+        watch
+            .end()
+            .given(
+                new Watch.Explained(
+                    direct,
+                    following,
+                    hazards.runsCode() ? Changes.NONE : following.plus(updatesIn(order)),
+                    direct.sum()));
     var differs = new LinkedHashSet<String>();
     differences(session, journal.before()).forEach(differs::addAll);
     if (!hazards.runsCode()

@@ -34,7 +34,7 @@ public record Shape(
     LOCK,
     /** Other tables may have foreign keys to it that the catalog leaves out. */
     UNSEEN_REFERENCES,
-    /** The same, but only for tables of other databases, which rarely have any. */
+    /** The same, but only for tables of other databases. */
     UNSEEN_DATABASES,
     UNSEEN_TRIGGERS,
 
@@ -93,6 +93,11 @@ public record Shape(
 
   public boolean lacks(String column) {
     return layout.place(column) < 0;
+  }
+
+  /** Whether no two rows have the same values in these columns. */
+  boolean isKey(List<String> columns) {
+    return uniqueKeys.stream().anyMatch(layout.places(columns)::containsAll);
   }
 
   public String label() {

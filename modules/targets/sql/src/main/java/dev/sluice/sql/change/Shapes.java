@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.sql.engine.Session;
+import dev.sluice.sql.model.RowChange;
 import dev.sluice.sql.model.TableName;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +49,32 @@ public final class Shapes {
 
   Shape of(Session session, TableName table) {
     return shapes.computeIfAbsent(
-        table, _ -> assemble(table, session.driver().changes().shape(session, table)));
+        table, _ -> assemble(table, session.driver().changes().shape(session, table).get()));
+  }
+
+  /** Asks about a table, where possible in one round trip with the session's next question. */
+  public Supplier<Shape> expect(Session session, TableName table) {
+    Supplier<List<ArrayNode>> rows = session.driver().changes().shape(session, table);
+    return () -> shapes.computeIfAbsent(table, _ -> assemble(table, rows.get()));
+  }
+
+  /**
+   * Whether reading for a change locks at most the one row that it names: it adds listed rows, or
+   * picks its row by a key and cannot cascade.
+   */
+  public boolean isNarrow(Session session, Shape shape, RowChange change) {
+    return switch (change) {
+      case RowChange.Insert _ -> change.mayBeNarrow();
+      case RowChange.Overwrite overwrite ->
+          shape.isKey(overwrite.pinned())
+              && (!(overwrite.deletes() || setsIndexed(shape, overwrite))
+                  || references(session, shape.layout()).isEmpty());
+    };
+  }
+
+  private static boolean setsIndexed(Shape shape, RowChange change) {
+    return change.assignments().stream()
+        .anyMatch(each -> shape.indexed().contains(shape.layout().place(each.column())));
   }
 
   /** The foreign keys to a table that change their own rows. */

@@ -33,5 +33,11 @@ public interface Watch {
    */
   record Tally(Changes seen, Changes beyond, boolean complete) {}
 
-  Tally end(Explained explained);
+  /** What was counted, which reading may then explain. */
+  interface Count {
+    Tally given(Explained explained);
+  }
+
+  /** Says that the change is over. The count may then share a round trip with the next query. */
+  Count end();
 }

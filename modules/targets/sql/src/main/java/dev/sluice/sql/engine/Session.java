@@ -25,6 +25,8 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One login to a database, lent to one call at a time. */
@@ -38,6 +40,7 @@ public final class Session {
   private final List<String> notices = new ArrayList<>(0);
   private final Set<String> prepared = new HashSet<>();
   private final List<Runnable> cleanUps = new ArrayList<>(0);
+  private final Postponed postponed = new Postponed(this);
   private Database database;
   private volatile @Nullable Statement running;
   private Fetches fetches = new Fetches();
@@ -88,16 +91,28 @@ public final class Session {
 
   /** The same for only the last {@code literals} columns. */
   public long run(Sql sql, RowSink sink, int literals) {
-    return run(sql, sink, literals, false);
+    return run(sql, sink, literals, 1);
   }
 
-  private long run(Sql sql, RowSink sink, int literals, boolean own) {
+  /** Runs a statement that returns no rows, and returns how many it changed. */
+  public long change(Sql sql) {
+    return run(sql, new Page(0, 0), 0, 0);
+  }
+
+  /** Streams literals of what is likely one row. Asking for two shows at once that none follows. */
+  public void lookUp(Sql sql, RowSink sink) {
+    var _ = run(sql, sink, Integer.MAX_VALUE, 2);
+  }
+
+  /** A {@code firstFetch} of 0 takes all rows at once, and is not for a caller's result. */
+  private long run(Sql sql, RowSink sink, int literals, int firstFetch) {
     try {
-      admit(sql);
+      begin();
+      driver.checkReading(this, sql);
       return execute(
           sql,
-          own ? null : driver.readyFor(this, sql.text()),
-          own ? 0 : 1,
+          firstFetch == 0 ? null : driver.readyFor(this, sql.text()),
+          firstFetch,
           0,
           statement -> {
             ResultSet rows = statement.getResultSet();
@@ -136,9 +151,14 @@ public final class Session {
   }
 
   private Rows table(Sql sql, int literals) {
+    return whole(page -> run(sql, page, literals, 0));
+  }
+
+  /** Collects rows that are for Sluice itself, and so do not count as delivered. */
+  Rows whole(Consumer<Page> reading) {
     boolean before = delivered;
     var all = new Page(0, Integer.MAX_VALUE, Long.MAX_VALUE);
-    var _ = run(sql, all, literals, true);
+    reading.accept(all);
     delivered = before;
     return all.rows(List.of());
   }
@@ -149,6 +169,19 @@ public final class Session {
 
   public List<ArrayNode> ask(String query, Collection<String> values) {
     return driver.queries().ask(this, query, values);
+  }
+
+  /**
+   * Has one statement of Sluice's own sent with the next, which saves a round trip. Asking for its
+   * rows sends it at once.
+   */
+  public Supplier<List<ArrayNode>> postpone(String sql) {
+    try {
+      begin();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+    return postponed.add(sql);
   }
 
   /** What the server has remarked during this call. */
@@ -170,15 +203,21 @@ public final class Session {
 
   /** Begins the transaction if need be, and refuses SQL that would be misread in it. */
   void admit(Sql sql) throws SQLException {
+    begin();
+    postponed.send();
+    driver.checkReading(this, sql);
+  }
+
+  private void begin() throws SQLException {
     if (!begun && !jdbc.getAutoCommit()) {
       begun = true;
       driver.begin(this);
     }
-    driver.checkReading(this, sql);
   }
 
   /** Runs SQL of Sluice's own that returns nothing. */
   public void command(String sql) throws SQLException {
+    postponed.send();
     try (Statement statement = jdbc.createStatement()) {
       statement.setEscapeProcessing(false);
       statement.execute(sql);
@@ -193,11 +232,15 @@ public final class Session {
   private <T> T execute(
       Sql sql, @Nullable PreparedStatement ready, int fetchRows, int maxRows, Results<T> results)
       throws SQLException {
+    if (ready != null || fetchRows > 0 || maxRows > 0) {
+      // Their own rows would be limited too.
+      postponed.send();
+    }
+    List<Postponed.Question> ahead = postponed.take();
+    String text = Postponed.before(ahead, sql.text());
     boolean plain = ready == null && sql.params().isEmpty();
     try (Statement statement =
-        plain
-            ? jdbc.createStatement()
-            : ready != null ? ready : jdbc.prepareStatement(sql.text())) {
+        plain ? jdbc.createStatement() : ready != null ? ready : jdbc.prepareStatement(text)) {
       database.cancellation().check();
       running = statement;
       statement.setMaxRows(maxRows);
@@ -205,7 +248,7 @@ public final class Session {
       try {
         if (plain) {
           statement.setEscapeProcessing(false);
-          statement.execute(sql.text());
+          statement.execute(text);
         } else {
           for (int i = 0; i < sql.params().size(); i++) {
             driver.bind((PreparedStatement) statement, i + 1, sql.params().get(i));
@@ -218,6 +261,7 @@ public final class Session {
         }
         throw e;
       }
+      postponed.read(ahead, statement);
       T taken = results.take(statement);
       // A server may report no error for some statements that it was told to stop.
       database.cancellation().check();
@@ -273,6 +317,7 @@ public final class Session {
 
   public void rollBack() {
     begun = false;
+    var _ = postponed.take();
     try {
       if (!jdbc.getAutoCommit()) {
         jdbc.rollback();
@@ -306,9 +351,9 @@ public final class Session {
   }
 
   /** Prepares a statement on the server, unless this session has done so. */
-  public void prepareOnce(String name, String query) throws SQLException {
+  public void prepareOnce(String name, Supplier<String> query) throws SQLException {
     if (!prepared.contains(name)) {
-      command("prepare " + name + " as " + query);
+      command("prepare " + name + " as " + query.get());
       prepared.add(name);
     }
   }

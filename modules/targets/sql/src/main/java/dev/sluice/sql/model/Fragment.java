@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A piece of SQL with its parameters, from which queries are put together. SQL without parameters
@@ -32,12 +33,17 @@ public record Fragment(String plain, String marked, List<JsonNode> params) {
   }
 
   public Fragment then(Fragment next) {
-    return join("", List.of(this, next));
+    return new Fragment(
+        plain + next.plain,
+        marked + next.marked,
+        next.params.isEmpty()
+            ? params
+            : Stream.concat(params.stream(), next.params.stream()).toList());
   }
 
   /** This between two texts, or nothing if it is empty. */
   public Fragment between(String before, String after) {
-    return isEmpty() ? this : of(before).then(this).then(after);
+    return isEmpty() ? this : new Fragment(before + plain + after, before + marked + after, params);
   }
 
   public boolean isEmpty() {

@@ -12,6 +12,14 @@ public sealed interface RowChange {
   /** What it sets in rows that exist. */
   List<Assignment> assignments();
 
+  /** Whether its text names its rows: it lists new ones, or gives values that may be a key. */
+  default boolean mayBeNarrow() {
+    return switch (this) {
+      case Overwrite overwrite -> !overwrite.pinned().isEmpty();
+      case Insert insert -> insert.query() == null && !insert.overwrites();
+    };
+  }
+
   /** The values that it gives, as far as a query could tell them. */
   default Stream<Fragment> expressions() {
     return assignments().stream().map(Assignment::value).filter(Objects::nonNull);
@@ -63,6 +71,7 @@ public sealed interface RowChange {
    * @param head all that precedes its WHERE
    * @param ending its ORDER BY and LIMIT
    * @param tail all that follows its condition
+   * @param pinned columns in which every row that it picks has one given value
    */
   record Overwrite(
       TableName table,
@@ -75,7 +84,8 @@ public sealed interface RowChange {
       Fragment condition,
       Fragment ending,
       Fragment tail,
-      Picking picking)
+      Picking picking,
+      List<String> pinned)
       implements RowChange {
     public boolean deletes() {
       return assignments.isEmpty();
@@ -105,7 +115,8 @@ public sealed interface RowChange {
           condition,
           ending,
           tail,
-          picking);
+          picking,
+          pinned);
     }
 
     public Fragment statement() {
@@ -119,7 +130,18 @@ public sealed interface RowChange {
 
     public Overwrite where(Fragment other) {
       return new Overwrite(
-          table, alias, assignments, with, source, joined, head, other, ending, tail, picking);
+          table,
+          alias,
+          assignments,
+          with,
+          source,
+          joined,
+          head,
+          other,
+          ending,
+          tail,
+          picking,
+          List.of());
     }
   }
 

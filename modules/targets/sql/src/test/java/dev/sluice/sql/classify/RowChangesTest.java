@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RowChangesTest {
   private static final List<String> STATEMENTS =
@@ -40,6 +42,29 @@ class RowChangesTest {
             new Sql(
                 "update t set a = ?, b = j ?? 'k' where (c = ?) and id = 7 returning ?",
                 numbers(3)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          id = 7                              | [id]
+          t.a = 'x' and "B" = 2 and c > 1     | [a, B]
+          id = 7 and (a = 1 or b = 2)         | [id]
+          id = 7 and a = 1 or b = 2           | []
+          id = other                          | []
+          id = 7 + a                          | []
+          not id = 7                          | []
+          a between 1 and id = 7              | []
+          id = 7 and a in (select a from s)   | []
+          """)
+  void aConditionPinsTheColumnsThatItBeginsWith(String condition, String pinned) {
+    SqlStatement statement =
+        SqlStatement.split("delete from t where " + condition, DbEngine.POSTGRES).getFirst();
+    var change = (RowChange.Overwrite) RowChanges.of(statement, List.of()).orElseThrow();
+    assertThat(change.pinned()).hasToString(pinned);
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.sluice.sql.model.Fragment;
 import dev.sluice.sql.model.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -15,11 +16,12 @@ import java.util.stream.Stream;
  */
 final class H2Changes implements ChangeSupport {
   @Override
-  public List<ArrayNode> shape(Session session, TableName table) {
+  public Supplier<List<ArrayNode>> shape(Session session, TableName table) {
     List<String> name = table.parts();
-    return Stream.of("table", "columns", "indexes", "triggers")
-        .flatMap(part -> session.ask("shape " + part, name).stream())
-        .toList();
+    return () ->
+        Stream.of("table", "columns", "indexes", "triggers")
+            .flatMap(part -> session.ask("shape " + part, name).stream())
+            .toList();
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +24,11 @@ record MysqlChanges(boolean mariadb) implements ChangeSupport {
   private record Counts(RowCounts rows, long temporaryTables) {}
 
   @Override
-  public List<ArrayNode> shape(Session session, TableName table) {
+  public Supplier<List<ArrayNode>> shape(Session session, TableName table) {
+    return () -> describe(session, table);
+  }
+
+  private List<ArrayNode> describe(Session session, TableName table) {
     List<String> name = table.parts();
     var rows = new ArrayList<ArrayNode>();
     for (ArrayNode found : session.ask("shape table", name)) {
@@ -56,25 +61,26 @@ record MysqlChanges(boolean mariadb) implements ChangeSupport {
       return ChangeSupport.super.watch(session, false);
     }
     Counts before = counts(session);
-    return explained -> {
-      Counts now = counts(session);
-      RowCounts extra = now.rows().beyond(before.rows()).beyond(explained.attempts());
-      if (extra.total() > 0 && !session.ask("counts cascades", List.of()).isEmpty()) {
-        extra =
-            extra
-                .beyond(explained.cascaded().sum())
-                .beyond(new RowCounts(0, explained.repeated().sum().updated(), 0));
-      }
-      // MySQL also counts what it writes to the temporary tables of a query.
-      boolean muddled =
-          !mariadb
-              && now.temporaryTables() > before.temporaryTables()
-              && extra.inserted() + extra.updated() > 0;
-      Changes beyond =
-          Changes.of(
-              Changes.UNNAMED, muddled ? RowCounts.overwriting(extra.deleted(), true) : extra);
-      return new Watch.Tally(explained.all().plus(beyond), beyond, !muddled);
-    };
+    return () ->
+        explained -> {
+          Counts now = counts(session);
+          RowCounts extra = now.rows().beyond(before.rows()).beyond(explained.attempts());
+          if (extra.total() > 0 && !session.ask("counts cascades", List.of()).isEmpty()) {
+            extra =
+                extra
+                    .beyond(explained.cascaded().sum())
+                    .beyond(new RowCounts(0, explained.repeated().sum().updated(), 0));
+          }
+          // MySQL also counts what it writes to the temporary tables of a query.
+          boolean muddled =
+              !mariadb
+                  && now.temporaryTables() > before.temporaryTables()
+                  && extra.inserted() + extra.updated() > 0;
+          Changes beyond =
+              Changes.of(
+                  Changes.UNNAMED, muddled ? RowCounts.overwriting(extra.deleted(), true) : extra);
+          return new Watch.Tally(explained.all().plus(beyond), beyond, !muddled);
+        };
   }
 
   private static Counts counts(Session session) {

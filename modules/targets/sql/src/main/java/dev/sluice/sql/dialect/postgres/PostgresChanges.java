@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * PostgreSQL counts the rows that a transaction changes in each table, for any login, and whatever
@@ -23,16 +24,16 @@ record PostgresChanges(PostgresTransactions transactions) implements ChangeSuppo
   private record Counts(Changes changes, Set<String> partitioned) {}
 
   @Override
-  public List<ArrayNode> shape(Session session, TableName table) {
+  public Supplier<List<ArrayNode>> shape(Session session, TableName table) {
     return ask(session, "shape", table.parts());
   }
 
   @Override
   public List<ArrayNode> references(Session session, TableName table) {
-    return ask(session, "references", table.parts());
+    return ask(session, "references", table.parts()).get();
   }
 
-  private List<ArrayNode> ask(Session session, String name, List<String> values) {
+  private Supplier<List<ArrayNode>> ask(Session session, String name, List<String> values) {
     return transactions.ask(
         session, name, requireNonNull(session.driver().queries().byName().get(name)), values);
   }
@@ -40,24 +41,31 @@ record PostgresChanges(PostgresTransactions transactions) implements ChangeSuppo
   /** The counts may still hold the session's earlier transactions, so only their growth tells. */
   @Override
   public Watch watch(Session session, boolean code) {
-    Changes before = counts(session).changes();
+    Supplier<List<ArrayNode>> before = ask(session, "changed rows", List.of());
     long uncountedBefore = code ? uncounted(session) : 0;
-    return explained -> {
-      Counts now = counts(session);
-      Changes seen = Changes.NONE;
-      for (var table : now.changes().beyond(before).byTable().entrySet()) {
-        seen =
-            seen.plus(
-                table.getKey(),
-                now.partitioned().contains(table.getKey())
-                    ? withMoves(table.getValue(), explained.all().in(table.getKey()))
-                    : table.getValue());
-      }
-      return new Watch.Tally(
-          seen,
-          seen.beyond(explained.all().plus(explained.repeated())),
-          !code || uncounted(session) == uncountedBefore);
+    return () -> {
+      Supplier<List<ArrayNode>> after = ask(session, "changed rows", List.of());
+      return explained ->
+          tally(
+              counts(before.get()),
+              counts(after.get()),
+              explained,
+              !code || uncounted(session) == uncountedBefore);
     };
+  }
+
+  private static Watch.Tally tally(
+      Counts before, Counts after, Watch.Explained explained, boolean complete) {
+    Changes seen = Changes.NONE;
+    for (var table : after.changes().beyond(before.changes()).byTable().entrySet()) {
+      seen =
+          seen.plus(
+              table.getKey(),
+              after.partitioned().contains(table.getKey())
+                  ? withMoves(table.getValue(), explained.all().in(table.getKey()))
+                  : table.getValue());
+    }
+    return new Watch.Tally(seen, seen.beyond(explained.all().plus(explained.repeated())), complete);
   }
 
   /** An update that moves a row to another partition is counted as a delete and an insert. */
@@ -68,10 +76,10 @@ record PostgresChanges(PostgresTransactions transactions) implements ChangeSuppo
     return counted.plus(new RowCounts(-moved, moved, -moved));
   }
 
-  private Counts counts(Session session) {
+  private static Counts counts(List<ArrayNode> rows) {
     Changes changes = Changes.NONE;
     var partitioned = new HashSet<String>();
-    for (ArrayNode row : ask(session, "changed rows", List.of())) {
+    for (ArrayNode row : rows) {
       changes =
           changes.plus(
               row.get(0).asText(),

@@ -193,7 +193,7 @@ public final class PostgresDriver implements DbDriver {
 
   @Override
   public void begin(Session session) throws SQLException {
-    transactions.begin(session);
+    transactions.begin(session, hasStandardStrings(session));
   }
 
   @Override

@@ -103,7 +103,7 @@ final class PostgresGuard {
             PostgresTripwire.array(mentions.qualified()),
             PostgresTripwire.operators(mentions),
             String.valueOf(hiding));
-    for (ArrayNode row : transactions.ask(session, "suspects", SUSPECTS, given)) {
+    for (ArrayNode row : transactions.ask(session, "suspects", SUSPECTS, given).get()) {
       if (row.get(0).isNull()) {
         ownOperators = true;
         continue;

@@ -2,22 +2,22 @@ package dev.sluice.sql.dialect.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.sql.engine.Failures;
 import dev.sluice.sql.engine.Session;
 import dev.sluice.sql.engine.Values;
 import dev.sluice.sql.model.DbEngine;
-import dev.sluice.sql.model.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -125,29 +125,29 @@ final class PostgresTransactions {
    * The rows of a frequent question to the catalog. Planning one takes ten times as long as
    * answering it, so it is prepared on the server, unless other clients share the session.
    */
-  List<ArrayNode> ask(Session session, String name, String query, List<String> values) {
+  Supplier<List<ArrayNode>> ask(Session session, String name, String query, List<String> values) {
     if (pooled) {
-      return session.list(
-          new Sql(query, values.stream().<JsonNode>map(TextNode::valueOf).toList()));
+      return session.postpone(filled(query, values.size(), i -> Values.quoted(values.get(i))));
     }
     String statement = "sluice_" + name.replace(' ', '_');
-    String numbered = query;
-    for (int i = 1; i <= values.size(); i++) {
-      numbered = numbered.replaceFirst("\\?", "\\$" + i);
-    }
     try {
-      session.prepareOnce(statement, numbered);
+      session.prepareOnce(statement, () -> filled(query, values.size(), i -> "$" + (i + 1)));
     } catch (SQLException e) {
       throw session.failure(e);
     }
-    return session.list(
-        Sql.of(
-            "execute "
-                + statement
-                + (values.isEmpty()
-                    ? ""
-                    : values.stream().map(Values::quoted).collect(joining(", ", "(", ")"))),
-            null));
+    var arguments = new StringJoiner(", ", "(", ")").setEmptyValue("");
+    values.forEach(value -> arguments.add(Values.quoted(value)));
+    return session.postpone("execute " + statement + arguments);
+  }
+
+  /** The query with something else in the place of its first question marks. */
+  private static String filled(String query, int marks, IntFunction<String> filling) {
+    String[] around = query.split("\\?", marks + 1);
+    var text = new StringBuilder(around[0]);
+    for (int i = 0; i < marks; i++) {
+      text.append(filling.apply(i)).append(around[i + 1]);
+    }
+    return text.toString();
   }
 
   /**
@@ -162,9 +162,14 @@ final class PostgresTransactions {
             .toList();
   }
 
-  void begin(Session session) throws SQLException {
+  /** The driver cuts a text into statements by the setting that the server last reported. */
+  void begin(Session session, boolean standardStrings) throws SQLException {
     List<String> statements = settings(session);
-    if (!statements.isEmpty()) {
+    if (standardStrings) {
+      for (String setting : statements) {
+        var _ = session.postpone(setting);
+      }
+    } else if (!statements.isEmpty()) {
       session.command(String.join(";", statements));
     }
   }

@@ -132,7 +132,7 @@ final class PostgresTripwire {
           .replaceAll(
               mark -> Matcher.quoteReplacement(arguments.get(Integer.parseInt(mark.group(1)) - 1)));
     }
-    session.prepareOnce(form.statement, form.query);
+    session.prepareOnce(form.statement, () -> form.query);
     return "execute " + form.statement + "(" + String.join(",", arguments) + ")";
   }
 

@@ -19,19 +19,20 @@ final class SqliteChanges implements ChangeSupport {
   @Override
   public Watch watch(Session session, boolean code) {
     long before = changedRows(session).get(1).asLong();
-    return explained -> {
-      ArrayNode now = changedRows(session);
-      var counted = Json.read(now.get(0).asText(), SqliteRowCounter.Counted.class);
-      Changes named = counted.changes().beyond(explained.all().plus(explained.repeated()));
-      long unnamed =
-          now.get(1).asLong()
-              - before
-              - counted.repeats()
-              - explained.all().plus(counted.changes().beyond(explained.all())).sum().total()
-              - explained.repeated().sum().updated();
-      Changes beyond = named.plus(Changes.UNNAMED, new RowCounts(0, Math.max(0, unnamed), 0));
-      return new Watch.Tally(explained.all().plus(beyond), beyond, true);
-    };
+    return () ->
+        explained -> {
+          ArrayNode now = changedRows(session);
+          var counted = Json.read(now.get(0).asText(), SqliteRowCounter.Counted.class);
+          Changes named = counted.changes().beyond(explained.all().plus(explained.repeated()));
+          long unnamed =
+              now.get(1).asLong()
+                  - before
+                  - counted.repeats()
+                  - explained.all().plus(counted.changes().beyond(explained.all())).sum().total()
+                  - explained.repeated().sum().updated();
+          Changes beyond = named.plus(Changes.UNNAMED, new RowCounts(0, Math.max(0, unnamed), 0));
+          return new Watch.Tally(explained.all().plus(beyond), beyond, true);
+        };
   }
 
   private static ArrayNode changedRows(Session session) {

@@ -90,8 +90,10 @@ public final class PostgresMigrations implements MigrationSupport {
       throws SQLException {
     boolean alone = session.jdbc().getAutoCommit();
     // Outside a transaction, a setting would stay in a session that the pooler lends to others.
-    if (limit.isPositive() && !(alone && pooled.getAsBoolean())) {
-      session.command((alone ? "set" : "set local") + " lock_timeout = " + limit.toMillis());
+    if (limit.isPositive() && !alone) {
+      var _ = session.postpone("set local lock_timeout = " + limit.toMillis());
+    } else if (limit.isPositive() && !pooled.getAsBoolean()) {
+      session.command("set lock_timeout = " + limit.toMillis());
     }
     if (!pooled.getAsBoolean()) {
       return new Subject(session.jdbc().unwrap(PGConnection.class).getBackendPID(), statements);
