@@ -28,6 +28,10 @@ public final class Digests {
     return HexFormat.of().formatHex(REUSED.get().digest(content));
   }
 
+  public static String sha256Hex(String text) {
+    return sha256Hex(text.getBytes(UTF_8));
+  }
+
   public static byte[] hmac(byte[] key, String message) {
     return hmac(key).doFinal(message.getBytes(UTF_8));
   }

@@ -82,6 +82,12 @@ public final class Json {
     return array;
   }
 
+  /** An object whose one field lists the items. */
+  public static <T> ObjectNode listing(
+      String field, Collection<T> items, Function<T, JsonNode> element) {
+    return object().set(field, array(items, element));
+  }
+
   public static ArrayNode strings(Collection<String> items) {
     return array(items, TextNode::valueOf);
   }

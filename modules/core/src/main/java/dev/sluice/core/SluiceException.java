@@ -41,6 +41,28 @@ public final class SluiceException extends RuntimeException {
     return new SluiceException(ErrorCode.CONFLICT, message);
   }
 
+  public static SluiceException notFound(String message) {
+    return new SluiceException(ErrorCode.NOT_FOUND, message);
+  }
+
+  public static SluiceException tooLarge(String message) {
+    return new SluiceException(ErrorCode.TOO_LARGE, message);
+  }
+
+  public static SluiceException queryError(String message) {
+    return new SluiceException(ErrorCode.QUERY_ERROR, message);
+  }
+
+  public static SluiceException connectionFailed(String message) {
+    return new SluiceException(ErrorCode.CONNECTION_FAILED, message);
+  }
+
+  /** Marks the thread as interrupted again, and ends its call. */
+  public static SluiceException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new SluiceException(ErrorCode.CANCELLED, "The call was interrupted.", cause);
+  }
+
   /** A name that is not among the valid ones, with the nearest of them. */
   public static SluiceException unknown(
       ErrorCode code, String what, String name, Collection<String> valid) {

@@ -174,8 +174,7 @@ record ApprovalAnswers(CallContext call, Snapshot snapshot) {
                     .findFirst())
         .orElseThrow(
             () ->
-                new SluiceException(
-                    ErrorCode.NOT_FOUND,
+                SluiceException.notFound(
                     "There is no request for approval '"
                         + Names.abbreviate(id)
                         + "'. Requests are kept for a day."));

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.Policy;
 import dev.sluice.core.SluiceException;
@@ -71,8 +70,7 @@ record Dispatch(
       }
       current = forwarded(current, forward);
     }
-    throw new SluiceException(
-        ErrorCode.TOO_LARGE, "Calls of tool_call nest at most " + MAX_FORWARDS + " deep.");
+    throw SluiceException.tooLarge("Calls of tool_call nest at most " + MAX_FORWARDS + " deep.");
   }
 
   /** Rows that are streamed bypass the reply, so they are masked on their way. */

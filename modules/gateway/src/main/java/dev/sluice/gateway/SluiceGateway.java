@@ -85,7 +85,7 @@ public final class SluiceGateway implements Gateway {
     return switch (thrown) {
       case SluiceException failure -> failure;
       case OutOfMemoryError _ ->
-          new SluiceException(ErrorCode.TOO_LARGE, "The call needed more memory than Sluice has.");
+          SluiceException.tooLarge("The call needed more memory than Sluice has.");
       case InvalidPathException bad ->
           SluiceException.badParams("That is not a path: " + bad.getReason() + ".");
       default ->

@@ -109,8 +109,7 @@ final class WorkspaceScope implements Scope {
         return workspace;
       }
     }
-    throw new SluiceException(
-        ErrorCode.NOT_FOUND, "The workspace that this process started in has been deleted.");
+    throw SluiceException.notFound("The workspace that this process started in has been deleted.");
   }
 
   /** An agent gets the same answer whether or not a workspace outside its reach exists. */

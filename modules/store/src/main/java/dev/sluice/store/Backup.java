@@ -3,7 +3,6 @@ package dev.sluice.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Ids;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
@@ -60,14 +59,14 @@ public final class Backup {
   public static ObjectNode write(Home home, Clock clock, Path file, @Nullable String passphrase) {
     refuseSharedStore(home);
     if (Files.notExists(home.path().resolve("store/format"))) {
-      throw new SluiceException(ErrorCode.NOT_FOUND, "The home " + home + " holds nothing yet.");
+      throw SluiceException.notFound("The home " + home + " holds nothing yet.");
     }
     if (Files.exists(file)) {
       throw SluiceException.conflict(file + " exists, and a backup replaces nothing.");
     }
     Path folder = file.toAbsolutePath().resolveSibling("");
     if (!Files.isDirectory(folder)) {
-      throw new SluiceException(ErrorCode.NOT_FOUND, "There is no folder " + folder + ".");
+      throw SluiceException.notFound("There is no folder " + folder + ".");
     }
     BackupManifest manifest = BackupManifest.of(home, clock, passphrase);
     log(home, clock, "backup", file, List.of());

@@ -1,7 +1,5 @@
 package dev.sluice.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Digests;
 import dev.sluice.core.Json;
@@ -66,6 +64,6 @@ record ChainLink(long seq, String hash) {
   }
 
   private String hashOf(String body) {
-    return Digests.sha256Hex((hash + body).getBytes(UTF_8));
+    return Digests.sha256Hex(hash + body);
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.core.Digests;
@@ -96,7 +95,7 @@ final class ChangeRecordFiles extends ChangeRecords {
 
   /** An id is a caller's text, so only its hash goes into the name. */
   private static String name(ItemGroup group, String id) {
-    return group.workspace() + "-" + Digests.sha256Hex((group.kind() + "\n" + id).getBytes(UTF_8));
+    return group.workspace() + "-" + Digests.sha256Hex(group.kind() + "\n" + id);
   }
 
   private static Optional<Kept> read(Path file) {

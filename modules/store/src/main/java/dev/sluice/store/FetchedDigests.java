@@ -1,7 +1,5 @@
 package dev.sluice.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.core.Digests;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
@@ -83,6 +81,6 @@ public final class FetchedDigests {
   }
 
   private static String nameOf(Secret source) {
-    return Digests.sha256Hex(source.value().getBytes(UTF_8));
+    return Digests.sha256Hex(source.value());
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.saved.Edit;
@@ -59,8 +58,7 @@ final class ItemWriter {
     }
     String body = Json.write(vault.sealAll(Json.tree(put.value())));
     if (body.length() > MAX_ITEM_CHARACTERS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
           "'" + put.name() + "' is larger than the 4 MiB that a saved item may hold.");
     }
     long revision =

@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.files.UserHome;
 import dev.sluice.core.text.TextFiles;
@@ -61,8 +60,7 @@ final class PasswordFile {
       if (posix != null
           && !PosixFilePermissions.toString(posix.readAttributes().permissions())
               .endsWith("------")) {
-        throw new SluiceException(
-                ErrorCode.CONNECTION_FAILED,
+        throw SluiceException.connectionFailed(
                 "Other accounts have access to " + file + ", so its password is not used.")
             .hint("Run: chmod 600 " + file);
       }

@@ -185,8 +185,7 @@ public final class Restore implements AutoCloseable {
     ArrayNode lost = Json.array();
     items.forEach(item -> item.dropSecrets(lost));
     if (!offered.optional() && (!lost.isEmpty() || (own.isEmpty() && replacesState()))) {
-      throw new SluiceException(
-              ErrorCode.NOT_FOUND,
+      throw SluiceException.notFound(
               "The key to this backup's secrets is not in the backup, and this home does not have it. It stayed in "
                   + manifest.keyLocation()
                   + ". Nothing was changed.")

@@ -84,7 +84,7 @@ public final class Results {
   }
 
   private Path file(String owner, String id) {
-    return home.folder("results").resolve(Digests.sha256Hex((owner + "\n" + id).getBytes(UTF_8)));
+    return home.folder("results").resolve(Digests.sha256Hex(owner + "\n" + id));
   }
 
   private synchronized void sweepIfDue(int adding) {

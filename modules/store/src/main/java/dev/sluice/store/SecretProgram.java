@@ -2,7 +2,6 @@ package dev.sluice.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.files.UserHome;
@@ -100,8 +99,7 @@ final class SecretProgram {
   }
 
   private static SluiceException failed(String program, String how) {
-    return new SluiceException(
-            ErrorCode.CONNECTION_FAILED,
+    return SluiceException.connectionFailed(
             "The command that gives a secret, " + program + ", " + how + ".")
         .hint("The operator can run it in a terminal to see why. Its own login may have expired.");
   }

@@ -1,7 +1,6 @@
 package dev.sluice.store;
 
 import dev.sluice.core.EnvironmentType;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Ids;
 import dev.sluice.core.PersonalData;
 import dev.sluice.core.Policy;
@@ -155,8 +154,7 @@ public final class Store {
               long before = refresh(statements).characters();
               var changed = new Changed<>(work.run(statements), read(statements));
               if (changed.snapshot().characters() > Math.max(before, maxCharacters)) {
-                throw new SluiceException(
-                        ErrorCode.TOO_LARGE,
+                throw SluiceException.tooLarge(
                         "The saved items would hold more than "
                             + (maxCharacters >> 20)
                             + " MiB together. Nothing was saved.")

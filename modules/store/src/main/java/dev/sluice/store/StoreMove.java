@@ -1,7 +1,6 @@
 package dev.sluice.store;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.files.Home;
@@ -30,7 +29,7 @@ public final class StoreMove {
               + " to its key.");
     }
     if (Files.notExists(home.path().resolve("store/format"))) {
-      throw new SluiceException(ErrorCode.NOT_FOUND, "The home " + home + " has no store to move.");
+      throw SluiceException.notFound("The home " + home + " has no store to move.");
     }
     var operatorKey = new OperatorKey(home);
     byte[] key = new MasterKey(home).loadOrCreate();

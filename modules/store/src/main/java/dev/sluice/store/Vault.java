@@ -76,8 +76,7 @@ public final class Vault {
           Optional.ofNullable(home.environment().get(secret.value()))
               .orElseThrow(
                   () ->
-                      new SluiceException(
-                              ErrorCode.NOT_FOUND,
+                      SluiceException.notFound(
                               "The environment variable "
                                   + secret.value()
                                   + ", which holds a secret, is not set for this process.")

@@ -21,8 +21,7 @@ final class Waits {
         throw timeout();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SluiceException(ErrorCode.CANCELLED, "The call was interrupted.", e);
+      throw SluiceException.interrupted(e);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.sluice.transport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.core.Digests;
@@ -42,6 +41,6 @@ record Handshake(String version, Client client) {
   }
 
   private static String check(String principal, String body) {
-    return Digests.sha256Hex((principal + " " + body).getBytes(UTF_8)).substring(0, CHECK_DIGITS);
+    return Digests.sha256Hex(principal + " " + body).substring(0, CHECK_DIGITS);
   }
 }

@@ -71,7 +71,7 @@ final class Methods {
 
   private ObjectNode listTools(Caller caller) {
     List<ToolSpec> listed = selection.listedFor(caller, gateway);
-    return Json.object().set("tools", Json.array(listed, Methods::describe));
+    return Json.listing("tools", listed, Methods::describe);
   }
 
   /** A hint is left out where the protocol's default (destructive, open-world) already applies. */

@@ -87,24 +87,22 @@ final class Prompts {
   private Prompts() {}
 
   static ObjectNode list(List<ToolSpec> callable) {
-    return Json.object()
-        .set(
-            "prompts",
-            Json.array(
-                offered(callable),
-                prompt ->
-                    Json.object()
-                        .put("name", prompt.name())
-                        .put("description", prompt.description())
-                        .set(
-                            "arguments",
-                            Json.array(
-                                prompt.parameters(),
-                                parameter ->
-                                    Json.object()
-                                        .put("name", parameter.name())
-                                        .put("description", parameter.description())
-                                        .put("required", parameter.required())))));
+    return Json.listing(
+        "prompts",
+        offered(callable),
+        prompt ->
+            Json.object()
+                .put("name", prompt.name())
+                .put("description", prompt.description())
+                .set(
+                    "arguments",
+                    Json.array(
+                        prompt.parameters(),
+                        parameter ->
+                            Json.object()
+                                .put("name", parameter.name())
+                                .put("description", parameter.description())
+                                .put("required", parameter.required()))));
   }
 
   static ObjectNode get(JsonNode params, List<ToolSpec> callable) {

@@ -28,8 +28,7 @@ final class Settings {
     } catch (JsonProcessingException e) {
       // The parser's own message may quote a token, and these files hold API keys.
       JsonLocation at = e.getLocation();
-      throw new SluiceException(
-              ErrorCode.CONFLICT,
+      throw SluiceException.conflict(
               file
                   + " is not valid "
                   + (syntax instanceof TomlSyntax ? "TOML" : "JSON settings")

@@ -167,8 +167,7 @@ public record Setup(
   }
 
   private Exit status(Invocation.Format format) {
-    ObjectNode listing =
-        Json.object().set("clients", Json.array(Registration.all(machine), this::describe));
+    ObjectNode listing = Json.listing("clients", Registration.all(machine), this::describe);
     return screen.show(new Outcome.Done(listing, List.of()), format, "");
   }
 

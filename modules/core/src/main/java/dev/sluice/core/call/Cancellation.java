@@ -73,8 +73,7 @@ public final class Cancellation {
         check();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SluiceException(ErrorCode.CANCELLED, "The call was interrupted.", e);
+      throw SluiceException.interrupted(e);
     }
   }
 }

@@ -14,13 +14,10 @@ import java.util.TreeMap;
  */
 public record ShownCertificates(List<ServerCertificate> all) {
   public ObjectNode describe(Map<String, String> accepted) {
-    return Json.object()
-        .set(
-            "certificates",
-            Json.array(
-                all,
-                each ->
-                    each.describe().put("accepted", accepted.containsValue(each.fingerprint()))));
+    return Json.listing(
+        "certificates",
+        all,
+        each -> each.describe().put("accepted", accepted.containsValue(each.fingerprint())));
   }
 
   /** Those with this fingerprint, of which there must be one. */

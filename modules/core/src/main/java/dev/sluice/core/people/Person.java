@@ -1,7 +1,5 @@
 package dev.sluice.core.people;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.core.Digests;
 import java.util.List;
 import java.util.Locale;
@@ -47,6 +45,6 @@ public record Person(String name, @Nullable String subject, List<String> groups)
 
   /** A short form of the name that is safe in a path. */
   public String id() {
-    return Digests.sha256Hex(name.getBytes(UTF_8)).substring(0, 32);
+    return Digests.sha256Hex(name).substring(0, 32);
   }
 }

@@ -3,7 +3,6 @@ package dev.sluice.core.rows;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import java.math.BigDecimal;
@@ -38,8 +37,7 @@ public final class JsonRows {
           .forEachEntry((name, field) -> rows.types.merge(name, type(field), JsonRows::common));
     }
     if (rows.types.size() > MAX_COLUMNS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "The objects have more than 1,000 different fields.");
+      throw SluiceException.tooLarge("The objects have more than 1,000 different fields.");
     }
     rows.types.replaceAll((_, type) -> type.equals(UNTYPED) ? "text" : type);
     rows.announceColumns();

@@ -1,7 +1,6 @@
 package dev.sluice.core.rows;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import java.util.List;
 
@@ -20,8 +19,8 @@ public interface RowSink {
   }
 
   static SluiceException tooManyPages(int maxPages) {
-    return new SluiceException(
-            ErrorCode.TOO_LARGE, "There is more after " + maxPages + " pages, so nothing was kept.")
+    return SluiceException.tooLarge(
+            "There is more after " + maxPages + " pages, so nothing was kept.")
         .hint("Raise 'maxPages', ask for larger pages, or narrow the call.");
   }
 

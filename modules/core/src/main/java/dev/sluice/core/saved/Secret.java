@@ -1,7 +1,5 @@
 package dev.sluice.core.saved;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sluice.core.Digests;
 import dev.sluice.core.Labelled;
@@ -89,8 +87,7 @@ public record Secret(@JsonProperty(Secret.FIELD) Source source, String value) {
    */
   public static Secret standIn(String place) {
     return fromEnvironment(
-        STAND_IN
-            + Digests.sha256Hex(place.getBytes(UTF_8)).substring(0, 10).toUpperCase(Locale.ROOT));
+        STAND_IN + Digests.sha256Hex(place).substring(0, 10).toUpperCase(Locale.ROOT));
   }
 
   public static boolean isStandIn(String variable) {

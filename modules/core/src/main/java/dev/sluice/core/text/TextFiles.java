@@ -2,7 +2,6 @@ package dev.sluice.core.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +28,7 @@ public final class TextFiles {
     try {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
-        throw new SluiceException(ErrorCode.TOO_LARGE, name + " is larger than 64 MiB.");
+        throw SluiceException.tooLarge(name + " is larger than 64 MiB.");
       }
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
       return text.startsWith("\uFEFF") ? text.substring(1) : text;

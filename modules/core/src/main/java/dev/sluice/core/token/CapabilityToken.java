@@ -81,7 +81,7 @@ public record CapabilityToken(
   }
 
   public static String hashOf(String text) {
-    return Digests.sha256Hex(text.getBytes(UTF_8));
+    return Digests.sha256Hex(text);
   }
 
   /**

@@ -3,7 +3,6 @@ package dev.sluice.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Outcome;
@@ -101,8 +100,7 @@ final class DashboardsPage implements Page {
   private static Reply csv(Visit visit, ObjectNode arguments) {
     ObjectNode rows = visit.call("dashboard_rows", arguments.put("limit", MAX_CSV_ROWS));
     if (rows.path("truncated").asBoolean()) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
           "This panel has more rows than a download holds. Narrow the filters, or use db_export.");
     }
     var text =

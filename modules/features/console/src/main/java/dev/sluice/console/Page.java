@@ -1,6 +1,5 @@
 package dev.sluice.console;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.people.TeamRole;
 import dev.sluice.transport.http.Reply;
@@ -27,6 +26,6 @@ interface Page {
   }
 
   static SluiceException missing() {
-    return new SluiceException(ErrorCode.NOT_FOUND, "There is no such page.");
+    return SluiceException.notFound("There is no such page.");
   }
 }

@@ -72,8 +72,7 @@ final class Visit {
             .workspace(name)
             .orElseThrow(
                 () ->
-                    new SluiceException(
-                        ErrorCode.NOT_FOUND,
+                    SluiceException.notFound(
                         "You have no workspace '" + Names.abbreviate(name) + "'."));
   }
 

@@ -1,6 +1,5 @@
 package dev.sluice.tools.approval;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.ApprovalOperation;
 import dev.sluice.core.plan.Plan;
@@ -52,7 +51,7 @@ final class ApprovalIds {
 
   private static String only(List<String> ids) {
     if (ids.isEmpty()) {
-      throw new SluiceException(ErrorCode.NOT_FOUND, "No call waits for approval.");
+      throw SluiceException.notFound("No call waits for approval.");
     }
     if (ids.size() > 1) {
       throw SluiceException.badParams(

@@ -32,7 +32,7 @@ record ChangeList(
         FindChanges.of(scope, since, until, caller, person, run),
         changes -> {
           List<Change> page = changes.stream().limit(requireNonNullElse(limit, 100)).toList();
-          ObjectNode result = Json.object().set("changes", Json.array(page, Change::describe));
+          ObjectNode result = Json.listing("changes", page, Change::describe);
           return result.put("truncated", page.size() < changes.size());
         });
   }

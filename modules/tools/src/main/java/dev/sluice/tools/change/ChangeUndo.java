@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Effect;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Plan;
@@ -64,8 +63,7 @@ record ChangeUndo(
       }
     }
     if (undoable.size() > MAX_CHANGES) {
-      throw new SluiceException(
-              ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
               "That is "
                   + undoable.size()
                   + " changes, and one call reverts at most "

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Call;
 import dev.sluice.core.plan.ActivityFilter;
@@ -70,7 +69,7 @@ record FindChanges(ActivityFilter filter, @Nullable String run)
                 new SystemOperation.ListActivity(MAX_RECORDS + 1, filter, false, Long.MAX_VALUE))
             .run();
     if (records.size() > MAX_RECORDS) {
-      throw new SluiceException(ErrorCode.TOO_LARGE, "That period has more than 10,000 writes.")
+      throw SluiceException.tooLarge("That period has more than 10,000 writes.")
           .hint("Narrow it with 'since' and 'until'.");
     }
     ToolCatalog tools = call.scope().tools();

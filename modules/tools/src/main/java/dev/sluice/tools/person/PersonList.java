@@ -17,16 +17,14 @@ record PersonList() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.answer(
-        Json.object()
-            .set(
-                "people",
-                Json.array(
-                    scope.list(RoleGrant.class),
-                    grant ->
-                        Json.object()
-                            .put("who", grant.name())
-                            .put("role", grant.value().role().label())
-                            .put("grantedBy", grant.value().grantedBy())
-                            .put("grantedAt", grant.updatedAt().toString()))));
+        Json.listing(
+            "people",
+            scope.list(RoleGrant.class),
+            grant ->
+                Json.object()
+                    .put("who", grant.name())
+                    .put("role", grant.value().role().label())
+                    .put("grantedBy", grant.value().grantedBy())
+                    .put("grantedAt", grant.updatedAt().toString())));
   }
 }

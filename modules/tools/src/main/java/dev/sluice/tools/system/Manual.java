@@ -73,20 +73,18 @@ final class Manual {
       return search(search, pages.containsKey(name) ? Set.of(name) : pages.keySet());
     }
     if (name.isEmpty()) {
-      return Json.object()
-          .set(
-              "topics",
-              Json.array(
-                  pages.keySet(),
-                  page ->
-                      Json.object()
-                          .put("topic", page)
-                          .put(
-                              "sections",
-                              sections(page).stream()
-                                  .skip(1)
-                                  .map(section -> anchor(section.heading()))
-                                  .collect(joining(", ")))));
+      return Json.listing(
+          "topics",
+          pages.keySet(),
+          page ->
+              Json.object()
+                  .put("topic", page)
+                  .put(
+                      "sections",
+                      sections(page).stream()
+                          .skip(1)
+                          .map(section -> anchor(section.heading()))
+                          .collect(joining(", "))));
     }
     if (pages.containsKey(name)) {
       return Json.object().put("topic", name).set("text", new Json.Verbatim(pages.get(name)));
@@ -118,10 +116,7 @@ final class Manual {
       throw SluiceException.unknown(ErrorCode.NOT_FOUND, "topic", query, pages.keySet());
     }
     ObjectNode found =
-        Json.object()
-            .set(
-                "sections",
-                Json.array(best.stream().limit(SECTIONS_SHOWN).toList(), Manual::describe));
+        Json.listing("sections", best.stream().limit(SECTIONS_SHOWN).toList(), Manual::describe);
     return found.set(
         "more",
         Json.strings(

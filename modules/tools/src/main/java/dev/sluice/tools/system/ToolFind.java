@@ -54,7 +54,7 @@ record ToolFind(@Arg(value = "Words, or a tool's name.", syntax = TEXT) @Nullabl
                 .map(ToolSearch.Match::tool)
                 .filter(tool -> !described.contains(tool))
                 .limit(NAMED);
-    ObjectNode result = Json.object().set("tools", Json.array(described, ToolFind::describe));
+    ObjectNode result = Json.listing("tools", described, ToolFind::describe);
     return Plan.answer(result.set("more", Json.strings(others.map(ToolSpec::name).toList())));
   }
 

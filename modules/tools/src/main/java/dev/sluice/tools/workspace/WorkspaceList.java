@@ -11,12 +11,9 @@ record WorkspaceList() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.answer(
-        Json.object()
-            .set(
-                "workspaces",
-                Json.array(
-                    scope.workspaces(),
-                    workspace ->
-                        workspace.describe().put("current", workspace.equals(scope.workspace())))));
+        Json.listing(
+            "workspaces",
+            scope.workspaces(),
+            workspace -> workspace.describe().put("current", workspace.equals(scope.workspace()))));
   }
 }

@@ -13,14 +13,12 @@ record WorkspaceListEnvironments() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.answer(
-        Json.object()
-            .set(
-                "environments",
-                Json.array(
-                    Variables.byEnvironment(scope).entrySet(),
-                    environment ->
-                        Json.object()
-                            .put("name", environment.getKey())
-                            .put("variables", environment.getValue().size()))));
+        Json.listing(
+            "environments",
+            Variables.byEnvironment(scope).entrySet(),
+            environment ->
+                Json.object()
+                    .put("name", environment.getKey())
+                    .put("variables", environment.getValue().size())));
   }
 }

@@ -26,7 +26,6 @@ record WorkspaceListVariables(
     List<Saved<Variable>> variables =
         environment == null ? scope.list(Variable.class) : Variables.of(scope, environment);
     return Plan.answer(
-        Json.object()
-            .set("variables", Json.array(variables, saved -> Variables.describe(saved.value()))));
+        Json.listing("variables", variables, saved -> Variables.describe(saved.value())));
   }
 }

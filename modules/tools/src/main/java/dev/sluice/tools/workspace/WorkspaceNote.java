@@ -3,7 +3,6 @@ package dev.sluice.tools.workspace;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.core.Effect;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Plan;
@@ -53,8 +52,8 @@ record WorkspaceNote(
                 .filter(log -> !log.isBlank())
                 .toList());
     if (after.text().length() + String.join(",", after.logs()).length() > MAX_CHARACTERS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "A note has at most 2,000 characters, since every agent reads it.");
+      throw SluiceException.tooLarge(
+          "A note has at most 2,000 characters, since every agent reads it.");
     }
     return Plan.change(
         Json.object().put("connection", connection).setAll(after.describe()),

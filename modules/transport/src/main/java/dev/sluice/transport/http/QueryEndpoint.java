@@ -50,8 +50,7 @@ record QueryEndpoint(Gateway gateway, boolean enabled) implements Endpoint {
   @Override
   public Reply serve(HttpCall httpCall) {
     if (!enabled) {
-      throw new SluiceException(
-          ErrorCode.NOT_FOUND,
+      throw SluiceException.notFound(
           "/query is switched off. The operator can start the server with --enable-query.");
     }
     Caller caller = httpCall.tokenHolder().caller().asProgram();

@@ -127,7 +127,7 @@ final class RequestHandler extends Handler.Abstract {
       if (!endpoints.containsKey(endpoint.path())) {
         return Optional.of(
             Refusal.of(
-                new SluiceException(ErrorCode.NOT_FOUND, "There is no such path.")
+                SluiceException.notFound("There is no such path.")
                     .hint("Valid: " + String.join(", ", endpoints.keySet()) + ".")));
       }
       String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();

@@ -8,7 +8,6 @@ import dev.sluice.charts.model.Plot;
 import dev.sluice.charts.paint.ChartData;
 import dev.sluice.charts.paint.Painter;
 import dev.sluice.core.Effect;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Action;
@@ -73,8 +72,7 @@ public record ChartActions(Call call) {
         },
         () -> {
           if (previous.isEmpty() && call.scope().list(Chart.class).size() >= MAX_CHARTS) {
-            throw new SluiceException(
-                    ErrorCode.TOO_LARGE, "A workspace has at most " + MAX_CHARTS + " charts.")
+            throw SluiceException.tooLarge("A workspace has at most " + MAX_CHARTS + " charts.")
                 .hint("Use a name again, or free one with chart_delete.");
           }
           var data = new ChartData(call.masker().mask(draw.chart().title()));

@@ -1,6 +1,5 @@
 package dev.sluice.charts.model;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Labelled;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Scope;
@@ -70,8 +69,7 @@ public record Chart(
 
   public Chart with(Layer layer) {
     if (layers.size() == MAX_LAYERS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "A chart has at most " + MAX_LAYERS + " layers.");
+      throw SluiceException.tooLarge("A chart has at most " + MAX_LAYERS + " layers.");
     }
     return new Chart(title, Stream.concat(layers.stream(), Stream.of(layer)).toList());
   }

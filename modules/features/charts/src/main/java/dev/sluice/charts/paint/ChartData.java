@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.charts.model.Canvas;
 import dev.sluice.charts.model.Chart;
 import dev.sluice.charts.model.Plot;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.rows.RowSink;
@@ -105,8 +104,7 @@ public final class ChartData {
   private void count(int added) {
     points += added;
     if (points > MAX_POINTS) {
-      throw new SluiceException(
-              ErrorCode.TOO_LARGE, "A chart has at most " + MAX_POINTS + " points.")
+      throw SluiceException.tooLarge("A chart has at most " + MAX_POINTS + " points.")
           .hint("Aggregate in the query.");
     }
   }

@@ -130,8 +130,7 @@ final class LayerRows implements RowSink {
 
   private Points pointsOf(Key key) {
     if (series.size() == MAX_SERIES && !series.containsKey(key)) {
-      throw new SluiceException(
-              ErrorCode.TOO_LARGE, "A layer has at most " + MAX_SERIES + " series.")
+      throw SluiceException.tooLarge("A layer has at most " + MAX_SERIES + " series.")
           .hint("Filter or group the rows, or split by another column.");
     }
     return series.computeIfAbsent(key, _ -> new Points());

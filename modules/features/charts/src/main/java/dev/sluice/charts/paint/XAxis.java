@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.charts.model.Plot;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.core.text.Names;
@@ -75,8 +74,8 @@ final class XAxis {
 
   private double category(String label) {
     if (categories.size() == MAX_CATEGORIES && !categories.containsKey(label)) {
-      throw new SluiceException(
-              ErrorCode.TOO_LARGE, "The x axis would have more than " + MAX_CATEGORIES + " labels.")
+      throw SluiceException.tooLarge(
+              "The x axis would have more than " + MAX_CATEGORIES + " labels.")
           .hint("Group the rows, or keep the largest with ORDER BY and LIMIT.");
     }
     return categories.computeIfAbsent(label, _ -> categories.size());

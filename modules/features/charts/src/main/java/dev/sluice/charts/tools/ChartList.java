@@ -16,12 +16,10 @@ record ChartList() implements ToolInput {
   public Plan plan(Scope scope) {
     boolean seesOperators = Principals.sees(scope.caller().principal(), Principals.OPERATOR);
     return Plan.answer(
-        Json.object()
-            .set(
-                "charts",
-                Json.array(
-                    scope.list(Chart.class),
-                    saved -> describe(saved, seesOperators || !saved.operatorMade()))));
+        Json.listing(
+            "charts",
+            scope.list(Chart.class),
+            saved -> describe(saved, seesOperators || !saved.operatorMade())));
   }
 
   private static ObjectNode describe(Saved<Chart> saved, boolean withSql) {

@@ -3,7 +3,6 @@ package dev.sluice.dashboards.actions;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Action;
@@ -49,8 +48,7 @@ record Definitions(Call call) {
               + ".");
     }
     if (previous.isEmpty() && call.scope().list(type).size() >= MAX_OF_A_KIND) {
-      throw new SluiceException(
-              ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
               "A workspace has at most " + MAX_OF_A_KIND + " " + Kind.label(type) + "s.")
           .hint("Use a name again, or delete one.");
     }

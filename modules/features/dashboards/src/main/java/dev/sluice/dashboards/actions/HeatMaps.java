@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.charts.paint.Cells;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.rows.Rows;
@@ -38,8 +37,7 @@ final class HeatMaps {
     List<String> xs = labels(rows, x);
     List<String> ys = labels(rows, y);
     if (rows.truncated() || xs.size() > MAX_ACROSS || ys.size() > MAX_DOWN) {
-      throw new SluiceException(
-              ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
               "A heat map has at most %d values of x, %d of y and %d rows."
                   .formatted(MAX_ACROSS, MAX_DOWN, MAX_ROWS))
           .hint("Group the rows more coarsely.");

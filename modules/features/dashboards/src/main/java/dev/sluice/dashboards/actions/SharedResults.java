@@ -131,8 +131,7 @@ final class SharedResults<T> {
         cancellation.check();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SluiceException(ErrorCode.CANCELLED, "The call was interrupted.", e);
+      throw SluiceException.interrupted(e);
     }
   }
 }

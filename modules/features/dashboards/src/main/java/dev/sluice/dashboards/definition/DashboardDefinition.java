@@ -46,8 +46,7 @@ public record DashboardDefinition(
             "inputs",
             "panels");
     if (json.path("panels").size() > MAX_PANELS || json.path("filters").size() > MAX_FILTERS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
           "A dashboard has at most " + MAX_PANELS + " panels and " + MAX_FILTERS + " filters.");
     }
     String name = Names.checked("a dashboard", fields.required("name"));

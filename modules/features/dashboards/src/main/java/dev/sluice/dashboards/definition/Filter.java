@@ -3,7 +3,6 @@ package dev.sluice.dashboards.definition;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.Labelled;
 import dev.sluice.core.SluiceException;
@@ -90,8 +89,7 @@ public record Filter(
     }
     String text = given.isNull() ? "" : new ValueType.Text().bind(given, "filters." + name);
     if (text.length() > MAX_LENGTH) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "A filter holds at most " + MAX_LENGTH + " characters.");
+      throw SluiceException.tooLarge("A filter holds at most " + MAX_LENGTH + " characters.");
     }
     return type == Type.TIME && text.isBlank() ? fallback : text;
   }

@@ -54,8 +54,7 @@ public record ModelDefinition(
         Fields.of(json, "definition", "name", "description", "inputs", "captures", "tables");
     var _ = fields.text("description");
     if (json.path("captures").size() + json.path("tables").size() > MAX_TABLES) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "A model has at most " + MAX_TABLES + " captures and tables.");
+      throw SluiceException.tooLarge("A model has at most " + MAX_TABLES + " captures and tables.");
     }
     List<Input> inputs = fields.list("inputs", "Input", "name", ModelDefinition::input);
     List<String> names = inputs.stream().map(Input::name).toList();

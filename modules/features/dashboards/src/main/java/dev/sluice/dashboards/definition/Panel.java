@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.charts.model.Chart;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Labelled;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Scope;
@@ -125,8 +124,7 @@ public record Panel(
   private static ChartBody chart(Fields panel) {
     List<Layer> layers = panel.list("layers", "Layer", "", json -> layer(inheriting(panel, json)));
     if (layers.size() > Chart.MAX_LAYERS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "A chart has at most " + Chart.MAX_LAYERS + " layers.");
+      throw SluiceException.tooLarge("A chart has at most " + Chart.MAX_LAYERS + " layers.");
     }
     return new ChartBody(layers.isEmpty() ? List.of(layer(panel)) : layers);
   }

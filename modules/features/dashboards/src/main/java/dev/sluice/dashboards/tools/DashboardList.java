@@ -15,10 +15,7 @@ record DashboardList() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.answer(
-        Json.object()
-            .set(
-                "dashboards",
-                Json.array(scope.list(Dashboard.class), saved -> describe(scope, saved))));
+        Json.listing("dashboards", scope.list(Dashboard.class), saved -> describe(scope, saved)));
   }
 
   private static ObjectNode describe(Scope scope, Saved<Dashboard> saved) {

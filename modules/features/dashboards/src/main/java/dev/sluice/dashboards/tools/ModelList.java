@@ -13,11 +13,9 @@ record ModelList() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.answer(
-        Json.object()
-            .set(
-                "models",
-                Json.array(
-                    scope.list(Model.class),
-                    saved -> Defined.summary(saved, "description", "inputs"))));
+        Json.listing(
+            "models",
+            scope.list(Model.class),
+            saved -> Defined.summary(saved, "description", "inputs")));
   }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import java.util.List;
@@ -64,7 +63,6 @@ record EntityKey(Dataclass dataclass, List<JsonNode> values) {
   }
 
   SluiceException notFound() {
-    return new SluiceException(
-        ErrorCode.NOT_FOUND, "'" + dataclass.name() + "' has no entity with that key.");
+    return SluiceException.notFound("'" + dataclass.name() + "' has no entity with that key.");
   }
 }

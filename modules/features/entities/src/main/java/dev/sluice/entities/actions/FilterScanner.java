@@ -1,6 +1,5 @@
 package dev.sluice.entities.actions;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 
 /** Reads the words, symbols and quoted texts of a query string, skipping the space between them. */
@@ -109,8 +108,8 @@ final class FilterScanner {
   }
 
   SluiceException error(String problem) {
-    return new SluiceException(
-        ErrorCode.QUERY_ERROR, "In '" + what + "' at character " + (at + 1) + ": " + problem + ".");
+    return SluiceException.queryError(
+        "In '" + what + "' at character " + (at + 1) + ": " + problem + ".");
   }
 
   private boolean isNamePart(int index) {

@@ -72,8 +72,7 @@ final class FlowMethodAction implements Action<ObjectNode> {
         errors.redacting(inner.nested(new FlowOperation.GetRun(id, null, Integer.MAX_VALUE))::run);
     String status = run.path("status").asText();
     if (status.equals(RunStatus.FAILED.label())) {
-      throw new SluiceException(
-          ErrorCode.QUERY_ERROR,
+      throw SluiceException.queryError(
           "The method failed, and may have done part of its work. The operator can see why in the activity log.");
     }
     if (!status.equals(RunStatus.SUCCEEDED.label())) {

@@ -15,15 +15,13 @@ record TokenList() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.answer(
-        Json.object()
-            .set(
-                "tokens",
-                Json.array(
-                    scope.list(CapabilityToken.class),
-                    saved ->
-                        saved
-                            .value()
-                            .describe(saved.name())
-                            .put("expired", saved.value().hasExpired(scope.clock())))));
+        Json.listing(
+            "tokens",
+            scope.list(CapabilityToken.class),
+            saved ->
+                saved
+                    .value()
+                    .describe(saved.name())
+                    .put("expired", saved.value().hasExpired(scope.clock()))));
   }
 }

@@ -67,7 +67,7 @@ record CallerRuns(Call call, RunThreads threads) {
                         && (query.status() == null || run.status() == query.status()))
             .limit(query.limit())
             .toList();
-    return Json.object().set("runs", Json.array(runs, run -> run.summary(call.clock().instant())));
+    return Json.listing("runs", runs, run -> run.summary(call.clock().instant()));
   }
 
   /**

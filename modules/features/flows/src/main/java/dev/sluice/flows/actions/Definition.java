@@ -2,7 +2,6 @@ package dev.sluice.flows.actions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Names;
 import dev.sluice.flows.template.Fields;
@@ -33,8 +32,7 @@ record Definition(
     var _ = fields.text("description");
     int count = json.path("steps").size() + json.path("cleanup").size();
     if (count > MAX_STEPS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
           "A flow has at most " + MAX_STEPS + " steps, and this one has " + count + ".");
     }
     var definition =

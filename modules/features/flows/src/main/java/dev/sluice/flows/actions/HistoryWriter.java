@@ -2,7 +2,6 @@ package dev.sluice.flows.actions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.JsonSize;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.AreaContext;
@@ -66,8 +65,7 @@ final class HistoryWriter {
 
   void refuseIfFull() {
     if (bytes > MAX_BYTES) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "The outputs of this run's steps have passed 32 MiB.");
+      throw SluiceException.tooLarge("The outputs of this run's steps have passed 32 MiB.");
     }
   }
 

@@ -65,8 +65,7 @@ abstract sealed class RunAction implements Action<ObjectNode> permits StartActio
   @Override
   public final Classification classify() {
     if (depth() > MAX_DEPTH) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "Flows run flows at most " + MAX_DEPTH + " deep.");
+      throw SluiceException.tooLarge("Flows run flows at most " + MAX_DEPTH + " deep.");
     }
     return isVouched() ? Classification.READ : Classification.risky("it runs a flow");
   }

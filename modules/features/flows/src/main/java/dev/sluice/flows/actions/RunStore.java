@@ -2,7 +2,6 @@ package dev.sluice.flows.actions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.ApprovalRequests;
 import dev.sluice.core.area.AreaContext;
@@ -46,8 +45,7 @@ record RunStore(Entries entries, AreaContext context) {
     return find(id)
         .orElseThrow(
             () ->
-                new SluiceException(
-                    ErrorCode.NOT_FOUND,
+                SluiceException.notFound(
                     "There is no run '"
                         + Names.abbreviate(id)
                         + "' in this workspace. Runs are kept for 30 days."));

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.JsonSize;
 import dev.sluice.core.SluiceException;
@@ -101,8 +100,7 @@ final class RunValues {
 
   void requireWhole(String pointer) {
     if (isCut(pointer)) {
-      throw new SluiceException(
-              ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
               "The result that holds " + pointer + " was cut, so it cannot be used.")
           .hint("Raise that step's limit, or narrow what it reads.");
     }
@@ -150,8 +148,7 @@ final class RunValues {
       throw SluiceException.badParams("'forEach' needs a list.");
     }
     if (list.size() > step.maxItems()) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE,
+      throw SluiceException.tooLarge(
           "'forEach' has "
               + list.size()
               + " items, and 'maxItems' is "

@@ -3,7 +3,6 @@ package dev.sluice.flows.template;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.JsonSize;
 import dev.sluice.core.SluiceException;
@@ -19,8 +18,7 @@ public final class DefinitionText {
 
   public static ObjectNode read(JsonNode given, String kind) {
     if ((given.isTextual() ? given.textValue().length() : JsonSize.of(given)) > MAX_CHARACTERS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "A " + kind + "'s definition holds at most 1 MiB.");
+      throw SluiceException.tooLarge("A " + kind + "'s definition holds at most 1 MiB.");
     }
     JsonNode tree = given.isTextual() ? parse(given.textValue()) : given;
     if (tree instanceof ObjectNode definition) {

@@ -3,7 +3,6 @@ package dev.sluice.flows.template;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import java.math.BigDecimal;
@@ -142,7 +141,7 @@ public final class References {
 
   public static JsonNode present(String pointer, JsonNode value) {
     if (value.isMissingNode()) {
-      throw new SluiceException(ErrorCode.NOT_FOUND, "There is no value at " + pointer + ".");
+      throw SluiceException.notFound("There is no value at " + pointer + ".");
     }
     return value;
   }

@@ -16,7 +16,6 @@ import dev.sluice.flows.model.Flow;
 record FlowList() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
-    return Plan.answer(
-        Json.object().set("flows", Json.array(scope.list(Flow.class), Flow::summary)));
+    return Plan.answer(Json.listing("flows", scope.list(Flow.class), Flow::summary));
   }
 }

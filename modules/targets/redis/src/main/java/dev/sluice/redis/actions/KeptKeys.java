@@ -2,7 +2,6 @@ package dev.sluice.redis.actions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Ids;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
@@ -35,8 +34,7 @@ record KeptKeys(List<Change> changes) {
     return call.entries(entries -> entries.find(KeyUndo.class, id))
         .orElseThrow(
             () ->
-                new SluiceException(
-                        ErrorCode.NOT_FOUND, "There is no undo '" + Names.abbreviate(id) + "'.")
+                SluiceException.notFound("There is no undo '" + Names.abbreviate(id) + "'.")
                     .hint(
                         "Give the 'undo' that redis_execute returned. It is kept for seven days."));
   }

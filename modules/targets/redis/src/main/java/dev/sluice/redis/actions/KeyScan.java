@@ -67,8 +67,7 @@ final class KeyScan {
       return stream(sink);
     }
     List<KeySummary> keys = page(requireNonNullElse(scan.limit(), USUAL_LIMIT));
-    ObjectNode result =
-        Values.result(call, values -> Json.object().set("keys", Json.array(keys, values::summary)));
+    ObjectNode result = Values.result(call, values -> Json.listing("keys", keys, values::summary));
     return node < masters.size()
         ? result.put("nextCursor", mastersHash() + "n" + node + "c" + Long.toHexString(cursor))
         : result;
@@ -86,9 +85,7 @@ final class KeyScan {
     while (node < masters.size()) {
       List<KeySummary> keys = page(5 * STEP);
       for (JsonNode key :
-          Values.result(
-                  call, values -> Json.object().set("keys", Json.array(keys, values::summary)))
-              .path("keys")) {
+          Values.result(call, values -> Json.listing("keys", keys, values::summary)).path("keys")) {
         if (!sink.row(Json.array().addAll(key.valueStream().toList()))) {
           return Json.object().put("rowCount", rows);
         }

@@ -181,7 +181,7 @@ public final class Link implements AutoCloseable {
     public int read(byte[] buffer, int offset, int length) throws IOException {
       if (left < 0) {
         Link.this.close();
-        throw new SluiceException(ErrorCode.TOO_LARGE, "The server's answer is larger than 16 MB.")
+        throw SluiceException.tooLarge("The server's answer is larger than 16 MB.")
             .hint("Fetch a part, with GETRANGE, LRANGE, HSCAN, SSCAN or ZSCAN.");
       }
       int count = super.read(buffer, offset, length);

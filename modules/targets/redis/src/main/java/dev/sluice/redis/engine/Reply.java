@@ -3,7 +3,6 @@ package dev.sluice.redis.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.redis.model.Bytes;
 import java.io.ByteArrayInputStream;
@@ -46,7 +45,7 @@ public record Reply(@Nullable Object parsed) {
   /** This answer, unless it is an error. */
   public Reply orThrow() {
     if (isError()) {
-      throw new SluiceException(ErrorCode.QUERY_ERROR, "The server answered: " + text());
+      throw SluiceException.queryError("The server answered: " + text());
     }
     return this;
   }

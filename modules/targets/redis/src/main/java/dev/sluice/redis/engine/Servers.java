@@ -126,8 +126,7 @@ public record Servers(Pool pool, Dialer dialer) {
     Link link = take(server);
     if (!link.greeting().field("role").text().equals("master")) {
       link.close();
-      throw new SluiceException(
-              ErrorCode.CONNECTION_FAILED,
+      throw SluiceException.connectionFailed(
               "The sentinels name " + server + ", which is no master now.")
           .hint("A failover may be under way. Try again.");
     }
@@ -141,8 +140,7 @@ public record Servers(Pool pool, Dialer dialer) {
         link -> {
           Reply answer = link.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name);
           if (answer.items().size() != 2) {
-            throw new SluiceException(
-                ErrorCode.CONNECTION_FAILED,
+            throw SluiceException.connectionFailed(
                 (sentinel + " names no master '" + name + "'. " + answer.text()).strip());
           }
           return named(answer.item(0).text(), Integer.parseInt(answer.item(1).text()), link);
@@ -166,8 +164,7 @@ public record Servers(Pool pool, Dialer dialer) {
             () ->
                 failures.size() == 1
                     ? failures.getFirst()
-                    : new SluiceException(
-                        ErrorCode.CONNECTION_FAILED,
+                    : SluiceException.connectionFailed(
                         failures.stream().map(SluiceException::getMessage).collect(joining(" "))));
   }
 

@@ -12,15 +12,13 @@ record RedisListConnections() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.answer(
-        Json.object()
-            .set(
-                "connections",
-                Json.array(
-                    scope.list(RedisConnection.class),
-                    saved ->
-                        Json.object()
-                            .put("name", saved.name())
-                            .put("revision", saved.revision())
-                            .setAll(saved.value().describe()))));
+        Json.listing(
+            "connections",
+            scope.list(RedisConnection.class),
+            saved ->
+                Json.object()
+                    .put("name", saved.name())
+                    .put("revision", saved.revision())
+                    .setAll(saved.value().describe())));
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Digests;
 import dev.sluice.core.Json;
 import dev.sluice.core.rows.RowSink;
 import dev.sluice.core.rows.Rows;
@@ -15,7 +16,6 @@ import dev.sluice.sql.model.SqlWriter;
 import dev.sluice.sql.model.Table;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -59,7 +59,7 @@ public final class RowDiff {
   private final int keySize;
   private final Side here;
   private final Side other;
-  private final MessageDigest digest = sha256();
+  private final MessageDigest digest = Digests.sha256();
   private final Map<Long, Unmatched> unmatched = new HashMap<>();
   private final Map<Long, ArrayNode> changedThere = new HashMap<>();
   private final ArrayNode samples = Json.array();
@@ -243,13 +243,5 @@ public final class RowDiff {
             : value.isFloatingPointNumber()
                 ? value.decimalValue().stripTrailingZeros().toPlainString()
                 : Values.text(value));
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

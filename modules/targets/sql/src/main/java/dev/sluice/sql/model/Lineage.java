@@ -1,7 +1,5 @@
 package dev.sluice.sql.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.core.Digests;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Saved;
@@ -109,8 +107,7 @@ public record Lineage(
 
   private static String digest(String source, Hidden name) {
     return Digests.sha256Hex(
-            (source + "\n" + fold(name.toString()) + (name.personal() ? "\nmarked" : ""))
-                .getBytes(UTF_8))
+            source + "\n" + fold(name.toString()) + (name.personal() ? "\nmarked" : ""))
         .substring(0, DIGEST_LENGTH);
   }
 

@@ -1,6 +1,5 @@
 package dev.sluice.sql.model;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Ids;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Names;
@@ -24,8 +23,7 @@ public final class UndoId {
   }
 
   public static SluiceException unknown(String id) {
-    return new SluiceException(
-            ErrorCode.NOT_FOUND, "There is no undo '" + Names.abbreviate(id) + "'.")
+    return SluiceException.notFound("There is no undo '" + Names.abbreviate(id) + "'.")
         .hint("Give the 'undo' that db_execute returned. It is kept for seven days.");
   }
 }

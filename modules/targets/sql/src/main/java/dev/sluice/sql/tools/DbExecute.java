@@ -70,8 +70,7 @@ record DbExecute(
   }
 
   private ObjectNode result(SqlOperation.Executed executed) {
-    ObjectNode result =
-        Json.object().set("affected", Json.array(executed.affected(), LongNode::valueOf));
+    ObjectNode result = Json.listing("affected", executed.affected(), LongNode::valueOf);
     Changes changes = executed.changes();
     if (changes != null) {
       result.set("changes", changes.toJson());

@@ -12,15 +12,13 @@ record DbListConnections() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.answer(
-        Json.object()
-            .set(
-                "connections",
-                Json.array(
-                    scope.list(DbConnection.class),
-                    saved ->
-                        Json.object()
-                            .put("name", saved.name())
-                            .put("revision", saved.revision())
-                            .setAll(saved.value().describe()))));
+        Json.listing(
+            "connections",
+            scope.list(DbConnection.class),
+            saved ->
+                Json.object()
+                    .put("name", saved.name())
+                    .put("revision", saved.revision())
+                    .setAll(saved.value().describe())));
   }
 }

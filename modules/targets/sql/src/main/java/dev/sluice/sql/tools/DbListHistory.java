@@ -37,8 +37,7 @@ record DbListHistory(
             ActivityFilter.of(TOOLS, connection, failures),
             false,
             requireNonNullElse(before, Long.MAX_VALUE));
-    return Plan.run(
-        query, events -> Json.object().set("history", Json.array(events, DbListHistory::entry)));
+    return Plan.run(query, events -> Json.listing("history", events, DbListHistory::entry));
   }
 
   private static ObjectNode entry(ObjectNode event) {

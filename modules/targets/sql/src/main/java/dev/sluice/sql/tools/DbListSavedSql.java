@@ -24,9 +24,7 @@ record DbListSavedSql(
             .filter(saved -> connection == null || connection.equals(saved.value().connection()))
             .toList();
     return Plan.answer(
-        Json.object()
-            .set(
-                "savedSql",
-                Json.array(all, saved -> DbGetSavedSql.describe(saved).remove(List.of("sql")))));
+        Json.listing(
+            "savedSql", all, saved -> DbGetSavedSql.describe(saved).remove(List.of("sql"))));
   }
 }

@@ -154,11 +154,9 @@ final class ChangeFileAction implements Action<ObjectNode> {
         .orElseThrow(
             () ->
                 before.file().isEmpty()
-                    ? new SluiceException(
-                            ErrorCode.NOT_FOUND, "There is no " + path + " on the host.")
+                    ? SluiceException.notFound("There is no " + path + " on the host.")
                         .hint("ssh_write_file makes a new file.")
-                    : new SluiceException(
-                        ErrorCode.TOO_LARGE,
+                    : SluiceException.tooLarge(
                         path + " is larger than 16 MiB, the most that a patch takes."));
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Action;
@@ -117,8 +116,7 @@ final class DownloadAction implements Action<ObjectNode> {
         }
         bytes += count;
         if (Math.max(bytes, file.size()) > room) {
-          throw new SluiceException(
-              ErrorCode.TOO_LARGE,
+          throw SluiceException.tooLarge(
               file.path() + " would leave less than 256 MiB free on this machine.");
         }
         save(out, buffer, count);

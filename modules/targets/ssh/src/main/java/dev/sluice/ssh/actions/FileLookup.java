@@ -3,7 +3,6 @@ package dev.sluice.ssh.actions;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.Classification;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.text.Names;
@@ -75,12 +74,11 @@ record FileLookup(RemotePaths paths, @Nullable String cwd, List<NamedFile> files
       commands.run(route, script(wrappers), stdout, stderr, cancellation);
       String found = stdout.text(UnaryOperator.identity());
       if (stdout.hasGap()) {
-        throw new SluiceException(
-            ErrorCode.TOO_LARGE, "The command's globs match too many files to check. Nothing ran.");
+        throw SluiceException.tooLarge(
+            "The command's globs match too many files to check. Nothing ran.");
       }
       if (!found.contains(END)) {
-        throw new SluiceException(
-            ErrorCode.QUERY_ERROR,
+        throw SluiceException.queryError(
             "Nothing ran, since the host could not look up the command's files: "
                 + stderr.text(String::strip));
       }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
 import dev.sluice.core.Effect;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.JsonSize;
 import dev.sluice.core.SluiceException;
@@ -92,7 +91,7 @@ record FileReads(Hosts hosts, Call call) {
     }
     List<RemoteFile> all = files.list(path, MAX_ENTRIES + 1);
     if (all.size() > MAX_ENTRIES) {
-      throw new SluiceException(ErrorCode.TOO_LARGE, path + " has more than 200,000 entries.")
+      throw SluiceException.tooLarge(path + " has more than 200,000 entries.")
           .hint("Narrow it with find in ssh_run_diagnostic.");
     }
     ArrayNode entries = Json.array();

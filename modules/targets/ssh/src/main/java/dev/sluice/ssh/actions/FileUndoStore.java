@@ -1,6 +1,5 @@
 package dev.sluice.ssh.actions;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Ids;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Call;
@@ -71,8 +70,7 @@ record FileUndoStore(Call call) {
   }
 
   private static SluiceException missing(String id) {
-    return new SluiceException(
-        ErrorCode.NOT_FOUND,
+    return SluiceException.notFound(
         "There is no undo '"
             + Names.abbreviate(id)
             + "' in this workspace. Previous contents are kept for 7 days and up to 1 GiB, in the home that made the change.");

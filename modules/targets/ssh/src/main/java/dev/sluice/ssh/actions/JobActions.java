@@ -120,22 +120,17 @@ record JobActions(Hosts hosts, Call call) {
           .forEach(
               connection -> threads.execute(() -> describeAll(connection, list.jobs(), described)));
     }
-    return Json.object()
-        .set(
-            "jobs",
-            Json.array(
-                list.jobs(),
-                job ->
-                    described.getOrDefault(
-                        job, unknown(job, "Its connection was changed or deleted."))));
+    return Json.listing(
+        "jobs",
+        list.jobs(),
+        job -> described.getOrDefault(job, unknown(job, "Its connection was changed or deleted.")));
   }
 
   SshJob find(String id) {
     return call.entries(entries -> entries.find(SshJob.class, id))
         .orElseThrow(
             () ->
-                new SluiceException(
-                        ErrorCode.NOT_FOUND,
+                SluiceException.notFound(
                         "There is no job '" + Names.abbreviate(id) + "' in this workspace.")
                     .hint("ssh_list_jobs shows those of the last 30 days."));
   }

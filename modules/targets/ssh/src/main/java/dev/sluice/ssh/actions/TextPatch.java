@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Masker;
 import dev.sluice.core.saved.Secret;
@@ -59,8 +58,7 @@ record TextPatch(byte[] content, int replacements) {
             + (long) matches.length
                 * (replacement.getBytes(charset).length - search.getBytes(charset).length)
         > FileVersion.MAX_BYTES) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "The patched file would be larger than 16 MiB.");
+      throw SluiceException.tooLarge("The patched file would be larger than 16 MiB.");
     }
     refuseMaskedLines(text, matches, search.length(), secrets, path);
 

@@ -102,8 +102,7 @@ public final class Commands {
   private static Exit exitOf(Link link, CommandChannel channel, boolean announced, Script script) {
     Integer status = channel.getExitStatus();
     if (status != null && status == 0 && !announced) {
-      throw new SluiceException(
-              ErrorCode.QUERY_ERROR,
+      throw SluiceException.queryError(
               "The login "
                   + link.host.address()
                   + " reported success, but did not run the command as a shell would.")
@@ -119,8 +118,7 @@ public final class Commands {
     String lost = "The link to " + link.host.address() + " was lost while the command ran";
     throw script.writes()
         ? unknown(lost)
-        : new SluiceException(ErrorCode.CONNECTION_FAILED, lost + ".")
-            .hint("The next call reconnects.");
+        : SluiceException.connectionFailed(lost + ".").hint("The next call reconnects.");
   }
 
   /** Commands are judged as POSIX, so fish hands them to bash or sh. It quotes by other rules. */
@@ -155,8 +153,7 @@ public final class Commands {
     var stdout = new ByteArrayOutputStream();
     var stderr = new ByteArrayOutputStream();
     if (run(route, script, stdout, stderr, cancellation).code() != 0) {
-      throw new SluiceException(
-          ErrorCode.QUERY_ERROR, "The host answered: " + stderr.toString(UTF_8).strip());
+      throw SluiceException.queryError("The host answered: " + stderr.toString(UTF_8).strip());
     }
     return stdout.toString(UTF_8);
   }
@@ -210,8 +207,7 @@ public final class Commands {
     } catch (IOException e) {
       throw SluiceException.io("pass on the command's output", e);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SluiceException(ErrorCode.CANCELLED, "The call was interrupted.", e);
+      throw SluiceException.interrupted(e);
     }
   }
 

@@ -207,8 +207,7 @@ final class Dialer implements AutoCloseable {
   }
 
   private static SluiceException failed(SshHost host, String reason) {
-    return new SluiceException(
-        ErrorCode.CONNECTION_FAILED,
+    return SluiceException.connectionFailed(
         "Could not connect to " + host.address() + ": " + reason + ".");
   }
 }

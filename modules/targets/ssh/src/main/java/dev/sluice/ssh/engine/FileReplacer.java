@@ -79,8 +79,7 @@ public final class FileReplacer {
             + " && [ \"$(wc -c <\"$2\")\" = \"$size\" ]",
         false,
         error ->
-            new SluiceException(
-                ErrorCode.QUERY_ERROR,
+            SluiceException.queryError(
                 "The host could not keep the ACL and attributes of "
                     + path
                     + " ("

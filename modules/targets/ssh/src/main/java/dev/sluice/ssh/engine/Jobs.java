@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Labelled;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
@@ -133,8 +132,8 @@ public final class Jobs {
                         line.group(4)))
             .toList();
     if (states.size() != expected) {
-      throw new SluiceException(
-          ErrorCode.QUERY_ERROR, "The host runs no POSIX shell for this login, which jobs need.");
+      throw SluiceException.queryError(
+          "The host runs no POSIX shell for this login, which jobs need.");
     }
     return states;
   }

@@ -102,8 +102,7 @@ final class Link {
         cancellation.check();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SluiceException(ErrorCode.CANCELLED, "The call was interrupted.", e);
+      throw SluiceException.interrupted(e);
     }
     return freeSessions::release;
   }

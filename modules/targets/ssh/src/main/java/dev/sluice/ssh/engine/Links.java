@@ -1,6 +1,5 @@
 package dev.sluice.ssh.engine;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.net.Server;
@@ -45,8 +44,7 @@ final class Links implements AutoCloseable {
         return work.apply(get(route, cancellation));
       }
     } catch (Link.Lost _) {
-      throw new SluiceException(
-          ErrorCode.CONNECTION_FAILED,
+      throw SluiceException.connectionFailed(
           route.last().host().address() + " closed the connection. Nothing ran.");
     } catch (SluiceException failure) {
       if (cancellation.isCancelled()) {

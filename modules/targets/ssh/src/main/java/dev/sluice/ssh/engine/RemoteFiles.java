@@ -60,7 +60,7 @@ public final class RemoteFiles {
         throw e;
       }
     }
-    throw new SluiceException(ErrorCode.NOT_FOUND, "There is no folder " + given + " on the host.");
+    throw SluiceException.notFound("There is no folder " + given + " on the host.");
   }
 
   /** The name itself, not what it may link to. */
@@ -116,8 +116,7 @@ public final class RemoteFiles {
 
   public void requireAtomicRename() {
     if (!sftp.getExtension(OpenSSHPosixRenameExtension.class).isSupported()) {
-      throw new SluiceException(
-          ErrorCode.QUERY_ERROR,
+      throw SluiceException.queryError(
           "The host's SFTP server lacks posix-rename@openssh.com, so it cannot replace a file safely. Nothing was changed.");
     }
   }

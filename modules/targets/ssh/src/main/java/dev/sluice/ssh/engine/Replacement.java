@@ -2,7 +2,6 @@ package dev.sluice.ssh.engine;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.text.Shell;
@@ -125,8 +124,7 @@ public record Replacement(Method method, @Nullable String caveat) {
 
   private static Replacement inPlace(RemoteFile file, Map<String, String> facts, String why) {
     if (!facts.containsKey("writable")) {
-      throw new SluiceException(
-          ErrorCode.QUERY_ERROR,
+      throw SluiceException.queryError(
           file.path()
               + " cannot be replaced, since "
               + why

@@ -142,18 +142,16 @@ public final class SshEngine implements AutoCloseable {
     if (failure instanceof SftpException refusal) {
       return switch (refusal.getStatus()) {
         case SftpConstants.SSH_FX_NO_SUCH_FILE, SftpConstants.SSH_FX_NO_SUCH_PATH ->
-            new SluiceException(ErrorCode.NOT_FOUND, "There is no " + path + " on the host.");
+            SluiceException.notFound("There is no " + path + " on the host.");
         case SftpConstants.SSH_FX_PERMISSION_DENIED ->
-            new SluiceException(
-                ErrorCode.QUERY_ERROR,
+            SluiceException.queryError(
                 "Permission denied: "
                     + link.host.username()
                     + " may not do this to "
                     + path
                     + " or its folder.");
         default ->
-            new SluiceException(
-                    ErrorCode.QUERY_ERROR,
+            SluiceException.queryError(
                     "The host failed on " + path + ": " + refusal.getMessage() + ".")
                 .hint("SFTP says no more. The disk may be full or read-only.");
       };

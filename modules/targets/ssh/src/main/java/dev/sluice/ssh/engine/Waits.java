@@ -1,6 +1,5 @@
 package dev.sluice.ssh.engine;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import java.io.EOFException;
@@ -67,8 +66,7 @@ final class Waits {
         .execute(
             () ->
                 cancellation.cancel(
-                    new SluiceException(
-                        ErrorCode.CONNECTION_FAILED,
+                    SluiceException.connectionFailed(
                         "The SSH host did not answer within " + limit.toSeconds() + " s.")));
     return cancellation;
   }

@@ -2,7 +2,6 @@ package dev.sluice.ssh.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import java.util.List;
 
@@ -36,8 +35,7 @@ public sealed interface FileChange {
 
   private static void check(String what, String text, int extraBytes) {
     if (text.getBytes(UTF_8).length - extraBytes > MAX_TEXT_BYTES) {
-      throw new SluiceException(ErrorCode.TOO_LARGE, what + " is larger than 4 MiB.")
-          .hint("Use ssh_upload.");
+      throw SluiceException.tooLarge(what + " is larger than 4 MiB.").hint("Use ssh_upload.");
     }
     if (!UTF_8.newEncoder().canEncode(text)) {
       throw SluiceException.badParams(

@@ -2,7 +2,6 @@ package dev.sluice.ssh.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.text.Shell;
@@ -30,13 +29,11 @@ public record RemoteCommand(
       }
     }
     if (script(text, cwd, env).getBytes(UTF_8).length > MAX_BYTES) {
-      throw new SluiceException(
-              ErrorCode.TOO_LARGE, "A command, with its cwd and env, is at most 100,000 bytes.")
+      throw SluiceException.tooLarge("A command, with its cwd and env, is at most 100,000 bytes.")
           .hint("Pass data as stdin, or write it with ssh_write_file.");
     }
     if (stdin != null && stdin.length() > MAX_STDIN_CHARS) {
-      throw new SluiceException(ErrorCode.TOO_LARGE, "stdin is at most 16 MiB.")
-          .hint("Use ssh_upload.");
+      throw SluiceException.tooLarge("stdin is at most 16 MiB.").hint("Use ssh_upload.");
     }
   }
 

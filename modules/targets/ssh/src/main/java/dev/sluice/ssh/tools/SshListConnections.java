@@ -17,14 +17,11 @@ record SshListConnections() implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     ObjectNode result =
-        Json.object()
-            .set(
-                "connections",
-                Json.array(
-                    scope.list(SshConnection.class),
-                    saved ->
-                        Targets.describe(saved.name(), saved.value())
-                            .put("revision", saved.revision())));
+        Json.listing(
+            "connections",
+            scope.list(SshConnection.class),
+            saved ->
+                Targets.describe(saved.name(), saved.value()).put("revision", saved.revision()));
     scope
         .list(AllowedRead.class)
         .forEach(

@@ -1,7 +1,6 @@
 package dev.sluice.ssh.tools;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Plan;
@@ -29,8 +28,8 @@ final class Targets {
             .map(name -> scope.get(SshConnection.class, name))
             .toList();
     if (connections.size() > MAX_CONNECTIONS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "A command goes to at most " + MAX_CONNECTIONS + " connections.");
+      throw SluiceException.tooLarge(
+          "A command goes to at most " + MAX_CONNECTIONS + " connections.");
     }
     return connections;
   }

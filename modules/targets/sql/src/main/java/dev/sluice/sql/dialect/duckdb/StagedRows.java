@@ -3,7 +3,6 @@ package dev.sluice.sql.dialect.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Ids;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.rows.RowSink;
@@ -62,8 +61,7 @@ public final class StagedRows implements RowSink, AutoCloseable {
   @Override
   public void columns(List<Rows.Column> all) {
     if (all.size() > MAX_COLUMNS) {
-      throw new SluiceException(
-          ErrorCode.TOO_LARGE, "A table has at most " + MAX_COLUMNS + " columns.");
+      throw SluiceException.tooLarge("A table has at most " + MAX_COLUMNS + " columns.");
     }
     flush();
     for (Rows.Column added : all.subList(names.size(), all.size())) {

@@ -45,7 +45,7 @@ final class DriverFolder {
           "A driver in the home's drivers folder does not load: " + e,
           e);
     }
-    throw new SluiceException(ErrorCode.CONNECTION_FAILED, "No driver takes " + url + ".")
+    throw SluiceException.connectionFailed("No driver takes " + url + ".")
         .hint("Put the database's JDBC jar in the home's drivers folder.");
   }
 
