@@ -117,6 +117,13 @@ public final class SluiceException extends RuntimeException {
     return details.path(name);
   }
 
+  /** For a catch block that deals with only one kind of failure. */
+  public void rethrowUnless(ErrorCode handled) {
+    if (code != handled) {
+      throw this;
+    }
+  }
+
   public ErrorCode code() {
     return code;
   }

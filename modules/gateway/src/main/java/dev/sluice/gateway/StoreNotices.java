@@ -49,9 +49,7 @@ record StoreNotices(Store store, String workspaceId) implements Notices {
             false);
         return;
       } catch (SluiceException failure) {
-        if (failure.code() != ErrorCode.CONFLICT) {
-          throw failure;
-        }
+        failure.rethrowUnless(ErrorCode.CONFLICT);
       }
     }
   }

@@ -126,9 +126,7 @@ record StoredPeople(Storage storage, Clock clock, RateLimits strangers) implemen
                 true);
       } catch (SluiceException failure) {
         // A conflict means that another instance has just saved it.
-        if (failure.code() != ErrorCode.CONFLICT) {
-          throw failure;
-        }
+        failure.rethrowUnless(ErrorCode.CONFLICT);
       }
     }
   }

@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.core.Digests;
 import dev.sluice.core.Json;
@@ -38,11 +37,10 @@ final class ChangeRecordFiles extends ChangeRecords {
   @Override
   void write(ItemGroup group, String id, String body, Duration keep, Instant now) {
     var kept = new Kept(group.workspace(), group.kind(), id, now.plus(keep).toEpochMilli(), body);
-    try {
-      StagedFile.write(home.folder(FOLDER).resolve(name(group, id)), Json.bytes(kept));
-    } catch (IOException e) {
-      throw SluiceException.io("keep the undo, so nothing was written", e);
-    }
+    StagedFile.write(
+        home.folder(FOLDER).resolve(name(group, id)),
+        Json.bytes(kept),
+        "keep the undo, so nothing was written");
   }
 
   @Override
@@ -86,7 +84,7 @@ final class ChangeRecordFiles extends ChangeRecords {
   }
 
   private Stream<File> files() {
-    return Stream.of(requireNonNullElse(folder().toFile().listFiles(), new File[0]));
+    return ExpiringFolder.filesIn(folder());
   }
 
   private Path folder() {

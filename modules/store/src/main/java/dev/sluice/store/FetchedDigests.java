@@ -57,11 +57,10 @@ public final class FetchedDigests {
   void record(Secret source, String text) {
     SecretDigest digest = SecretDigest.of(text, key());
     if (!read(source).equals(Optional.of(digest))) {
-      try {
-        StagedFile.write(home.folder(FOLDER).resolve(nameOf(source)), Json.bytes(digest));
-      } catch (IOException e) {
-        throw SluiceException.io("record a secret for masking", e);
-      }
+      StagedFile.write(
+          home.folder(FOLDER).resolve(nameOf(source)),
+          Json.bytes(digest),
+          "record a secret for masking");
     }
   }
 

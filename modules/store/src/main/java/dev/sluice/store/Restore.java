@@ -101,9 +101,7 @@ public final class Restore implements AutoCloseable {
                                   row.getString(3),
                                   Json.read(row.getString(4), JsonNode.class)))));
     } catch (SluiceException unusable) {
-      if (unusable.code() != ErrorCode.INTERNAL) {
-        throw unusable;
-      }
+      unusable.rethrowUnless(ErrorCode.INTERNAL);
       return Optional.empty();
     }
   }

@@ -47,15 +47,20 @@ public interface Action<R> {
 
   /** An action that only reads and has nothing to show beforehand. */
   static <R> Action<R> reading(Supplier<R> work) {
+    return of(Classification.READ, () -> Preview.of(Json.object()), work);
+  }
+
+  /** An action whose effect is known beforehand. */
+  static <R> Action<R> of(Classification effect, Supplier<Preview> preview, Supplier<R> work) {
     return new Action<>() {
       @Override
       public Classification classify() {
-        return Classification.READ;
+        return effect;
       }
 
       @Override
       public Preview preview() {
-        return Preview.of(Json.object());
+        return preview.get();
       }
 
       @Override

@@ -1,5 +1,8 @@
 package dev.sluice.core.area;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.core.Json;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.call.Gateway;
@@ -17,6 +20,7 @@ import dev.sluice.core.tool.CallOptions;
 import dev.sluice.core.tool.ToolSpec;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -59,6 +63,15 @@ public interface Call {
   byte[] encrypt(byte[] plain);
 
   byte[] decrypt(byte[] encrypted);
+
+  /** A value's JSON, encrypted, as text that an entry can hold. */
+  default String seal(Object value) {
+    return Base64.getEncoder().encodeToString(encrypt(Json.bytes(value)));
+  }
+
+  default <T> T unseal(String sealed, Class<T> type) {
+    return Json.read(new String(decrypt(Base64.getDecoder().decode(sealed)), UTF_8), type);
+  }
 
   /** Reads and changes, in one transaction, this workspace's entries that the caller may find. */
   <T extends @Nullable Object> T entries(Function<Entries, T> work);

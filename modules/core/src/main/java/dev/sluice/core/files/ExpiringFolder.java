@@ -47,7 +47,8 @@ public record ExpiringFolder(Path path, Duration keep, int maxFiles, long maxByt
     return filesIn(path);
   }
 
-  static Stream<File> filesIn(Path folder) {
+  /** None if the folder is missing. */
+  public static Stream<File> filesIn(Path folder) {
     return Stream.of(requireNonNullElse(folder.toFile().listFiles(), new File[0]));
   }
 }

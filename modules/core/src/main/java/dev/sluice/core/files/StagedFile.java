@@ -2,6 +2,7 @@ package dev.sluice.core.files;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.core.SluiceException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -47,6 +48,15 @@ public record StagedFile(Path path, Path target) implements AutoCloseable {
       staged.replaceTarget();
     }
     syncFolder(target.toAbsolutePath().resolveSibling(""));
+  }
+
+  /** The same, for a caller who only reports a failure. {@code triedTo} completes "Could not …". */
+  public static void write(Path target, byte[] content, String triedTo) {
+    try {
+      write(target, content);
+    } catch (IOException e) {
+      throw SluiceException.io(triedTo, e);
+    }
   }
 
   /** The new name is part of the folder, and would otherwise be lost in a power cut. */

@@ -9,10 +9,12 @@ import dev.sluice.core.saved.Kind;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.TargetConnection;
 import dev.sluice.core.saved.Workspace;
+import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.ToolCatalog;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A read-only view of one workspace, as one caller sees it. Saved items are addressed by type. */
 public interface Scope {
@@ -71,6 +73,20 @@ public interface Scope {
                   ? missing.hint("Workspace '" + workspace().name() + "' has none yet.")
                   : missing;
             });
+  }
+
+  /**
+   * The item that a save would replace. It must be at the expected revision, which is 0 for none.
+   */
+  default <T> Optional<Saved<T>> findAt(
+      Class<T> type, String name, @Nullable Long expectedRevision) {
+    Optional<Saved<T>> found = find(type, name);
+    if (found.isEmpty() && expectedRevision != null && expectedRevision != 0) {
+      throw SluiceException.conflict(
+          "There is no %s '%s' at revision %s."
+              .formatted(Kind.label(type), Names.abbreviate(name), expectedRevision));
+    }
+    return found.map(saved -> saved.expecting(expectedRevision));
   }
 
   /** An edit that adds an item whose name must be free. */

@@ -1,5 +1,7 @@
 package dev.sluice.core.saved;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,11 @@ public record Saved<T>(
           .hint("Read it again, then repeat the change.");
     }
     return this;
+  }
+
+  /** The fields that begin its description in a result. */
+  public ObjectNode heading() {
+    return Json.object().put("name", name).put("revision", revision);
   }
 
   public <V> Saved<V> withValue(V other) {

@@ -155,11 +155,7 @@ public record ChartActions(Call call) {
 
   private Path export(String name, Canvas.Format format, byte[] picture) {
     Path file = file(name, format);
-    try {
-      StagedFile.write(file, picture);
-      return file;
-    } catch (IOException e) {
-      throw SluiceException.io("write " + file, e);
-    }
+    StagedFile.write(file, picture, "write " + file);
+    return file;
   }
 }

@@ -35,18 +35,7 @@ record Definitions(Call call) {
       @Nullable Long expectedRevision,
       BiFunction<ObjectNode, String, T> ownedBy,
       Supplier<ObjectNode> check) {
-    Optional<Saved<T>> previous =
-        call.scope().find(type, name).map(saved -> saved.expecting(expectedRevision));
-    if (previous.isEmpty() && expectedRevision != null && expectedRevision != 0) {
-      throw SluiceException.conflict(
-          "There is no "
-              + Kind.label(type)
-              + " '"
-              + name
-              + "' at revision "
-              + expectedRevision
-              + ".");
-    }
+    Optional<Saved<T>> previous = call.scope().findAt(type, name, expectedRevision);
     if (previous.isEmpty() && call.scope().list(type).size() >= MAX_OF_A_KIND) {
       throw SluiceException.tooLarge(
               "A workspace has at most " + MAX_OF_A_KIND + " " + Kind.label(type) + "s.")
@@ -65,10 +54,7 @@ record Definitions(Call call) {
           ObjectNode checked = check.get();
           call.apply(call.scope().put(name, ownedBy.apply(definition, owner)));
           Scope now = call.gateway().scope(call.caller()).in(call.workspace().name());
-          return Json.object()
-              .put("name", name)
-              .put("revision", now.get(type, name).revision())
-              .setAll(checked);
+          return now.get(type, name).heading().setAll(checked);
         });
   }
 

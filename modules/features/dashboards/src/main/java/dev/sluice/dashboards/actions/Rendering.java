@@ -24,7 +24,6 @@ import dev.sluice.dashboards.model.DashboardView;
 import dev.sluice.dashboards.model.Model;
 import dev.sluice.dashboards.paint.DashboardPicture;
 import dev.sluice.flows.template.Fields;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -265,11 +264,7 @@ final class Rendering {
         call.home()
             .folder("exports/" + call.workspace().name() + "/dashboards")
             .resolve(name + ".png");
-    try {
-      StagedFile.write(file, picture);
-      return file;
-    } catch (IOException e) {
-      throw SluiceException.io("write " + file, e);
-    }
+    StagedFile.write(file, picture, "write " + file);
+    return file;
   }
 }

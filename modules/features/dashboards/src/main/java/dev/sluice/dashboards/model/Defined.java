@@ -1,7 +1,6 @@
 package dev.sluice.dashboards.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.Json;
 import dev.sluice.core.saved.Owned;
 import dev.sluice.core.saved.Saved;
 
@@ -11,9 +10,8 @@ public interface Defined extends Owned {
 
   /** Its name and revision, and these fields of its definition. */
   static ObjectNode summary(Saved<? extends Defined> saved, String... fields) {
-    return Json.object()
-        .put("name", saved.name())
-        .put("revision", saved.revision())
+    return saved
+        .heading()
         .put("savedBy", saved.agentEdited() ? "an agent" : "the operator")
         .put("updatedAt", saved.updatedAt().toString())
         .setAll(saved.value().definition().deepCopy().retain(fields));

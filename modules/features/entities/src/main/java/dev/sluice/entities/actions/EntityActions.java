@@ -49,7 +49,7 @@ public final class EntityActions implements Binder {
           Action.reading(() -> new EntityReader(model.get(), database, call).get(get));
       case EntityRequest.Change change -> {
         database.requireWritable();
-        yield new ChangeAction(
+        yield change(
             change,
             database,
             new Lazy<>(() -> new EntityWriter(model.get(), database).prepare(change)));
@@ -90,40 +90,35 @@ public final class EntityActions implements Binder {
    * A change is checked against the catalog when it is previewed, so nobody confirms one that
    * cannot run.
    */
-  private record ChangeAction(
-      EntityRequest.Change change, SqlRunner database, Lazy<EntityWriter.Prepared> prepared)
-      implements Action<ObjectNode> {
-    @Override
-    public Classification classify() {
-      return Classification.write("it changes one entity");
-    }
+  private static Action<ObjectNode> change(
+      EntityRequest.Change change, SqlRunner database, Lazy<EntityWriter.Prepared> prepared) {
+    return Action.of(
+        Classification.write("it changes one entity"),
+        () -> preview(change, database.redactingErrors(prepared.get().write()::preview)),
+        () -> {
+          SqlOperation.Executed executed = database.redactingErrors(prepared.get().write()::run);
+          ObjectNode result = prepared.get().result().apply(executed);
+          return executed.undo() == null ? result : result.put("undo", executed.undo());
+        });
+  }
 
-    @Override
-    public Preview preview() {
-      Preview found = database.redactingErrors(prepared.get().write()::preview);
-      // The tables that it cascades to may not be exposed, so only the approver sees them.
-      return new Preview(
-          change.describe(),
-          found.findings(),
-          found.found().effect() == Effect.RISKY
-              ? Classification.risky(
-                  "it changes many other rows too, or some that cannot be put back")
-              : Classification.READ,
-          () ->
-              change
-                  .describe()
-                  .setAll(
-                      found
-                          .shown()
-                          .deepCopy()
-                          .retain("changes", "triggers", "unforeseen", "undoable", "noUndo")));
-    }
+  private static Preview preview(EntityRequest.Change change, Preview found) {
 
-    @Override
-    public ObjectNode run() {
-      SqlOperation.Executed executed = database.redactingErrors(prepared.get().write()::run);
-      ObjectNode result = prepared.get().result().apply(executed);
-      return executed.undo() == null ? result : result.put("undo", executed.undo());
-    }
+    // The tables that it cascades to may not be exposed, so only the approver sees them.
+    return new Preview(
+        change.describe(),
+        found.findings(),
+        found.found().effect() == Effect.RISKY
+            ? Classification.risky(
+                "it changes many other rows too, or some that cannot be put back")
+            : Classification.READ,
+        () ->
+            change
+                .describe()
+                .setAll(
+                    found
+                        .shown()
+                        .deepCopy()
+                        .retain("changes", "triggers", "unforeseen", "undoable", "noUndo")));
   }
 }

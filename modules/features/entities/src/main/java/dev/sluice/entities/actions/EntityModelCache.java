@@ -54,9 +54,7 @@ final class EntityModelCache {
               new SqlOperation.ReadCatalog(connection, List.copyOf(exposure.tables().keySet())))
           .run();
     } catch (SluiceException failure) {
-      if (failure.code() != ErrorCode.NOT_FOUND) {
-        throw failure;
-      }
+      failure.rethrowUnless(ErrorCode.NOT_FOUND);
       // One has been dropped or hidden since it was exposed. The other tables still work.
       return call.nested(new SqlOperation.ReadCatalog(connection, List.of())).run();
     }

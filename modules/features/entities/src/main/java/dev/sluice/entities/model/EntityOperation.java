@@ -1,6 +1,7 @@
 package dev.sluice.entities.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.plan.OnConnection;
 import dev.sluice.core.plan.Operation;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.sql.model.DbConnection;
@@ -10,17 +11,7 @@ import java.util.List;
 public sealed interface EntityOperation<R> extends Operation<R> {
   /** A request that Sluice answers from a saved database connection. */
   record Local(Saved<DbConnection> connection, Exposure exposure, EntityRequest request)
-      implements EntityOperation<ObjectNode> {
-    @Override
-    public String target() {
-      return connection.name();
-    }
-
-    @Override
-    public List<Saved<?>> uses() {
-      return List.of(connection);
-    }
-  }
+      implements EntityOperation<ObjectNode>, OnConnection<DbConnection, ObjectNode> {}
 
   /** A request that is passed on to another server. */
   record Remote(Saved<RemoteEntities> remote, EntityRequest request)

@@ -57,14 +57,14 @@ final class ResumeAction extends RunAction {
     standing =
         stored
             .agreed()
-            .map(agreed -> unseal(agreed.grant(), RunConsent.class))
+            .map(agreed -> call.unseal(agreed.grant(), RunConsent.class))
             .filter(consent -> consent.policy() == call.workspace().effectivePolicy())
             .orElse(null);
     ObjectNode failure = run.status() == RunStatus.FAILED ? null : run.state().failure();
     return new PendingRun(
         run,
         Definition.of(stored.source().definition()),
-        unseal(stored.source().inputs(), ObjectNode.class),
+        call.unseal(stored.source().inputs(), ObjectNode.class),
         done.stream()
             .map(
                 step ->

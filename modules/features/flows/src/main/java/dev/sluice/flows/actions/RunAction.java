@@ -1,6 +1,5 @@
 package dev.sluice.flows.actions;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
@@ -14,7 +13,6 @@ import dev.sluice.core.area.Preview;
 import dev.sluice.core.call.Consent;
 import dev.sluice.flows.model.RunStatus;
 import java.time.Duration;
-import java.util.Base64;
 
 /**
  * Starts or resumes a run. The preview lists every step that is left, and consent holds for what it
@@ -48,14 +46,6 @@ abstract sealed class RunAction implements Action<ObjectNode> permits StartActio
   /** What the run's steps may do without asking again. */
   RunConsent consent() {
     return preview.get().consent();
-  }
-
-  final String seal(Object value) {
-    return Base64.getEncoder().encodeToString(call.encrypt(Json.bytes(value)));
-  }
-
-  final <T> T unseal(String sealed, Class<T> type) {
-    return Json.read(new String(call.decrypt(Base64.getDecoder().decode(sealed)), UTF_8), type);
   }
 
   final int depth() {
@@ -92,7 +82,7 @@ abstract sealed class RunAction implements Action<ObjectNode> permits StartActio
             consent,
             store -> {
               prepare(store, launched);
-              store.put(launched.run(), new RunStore.SealedConsent(seal(consent)));
+              store.put(launched.run(), new RunStore.SealedConsent(call.seal(consent)));
             });
     if (launched.run().approval().isPresent()) {
       runs.notices().publish();

@@ -94,7 +94,7 @@ final class StartAction extends RunAction {
     store.put(
         launched.run(),
         new RunStore.Source(
-            start.flow().value().definition(), seal(launched.inputs()), shownInputs));
+            start.flow().value().definition(), call.seal(launched.inputs()), shownInputs));
   }
 
   /** Agents can write flows, so a step never has the operator's authority. */

@@ -2,7 +2,6 @@ package dev.sluice.flows.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.Json;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.Stored;
 import dev.sluice.core.saved.Visibility;
@@ -22,11 +21,7 @@ public record Flow(
   /** What a caller needs in order to choose and run it. */
   public static ObjectNode summary(Saved<Flow> saved) {
     ObjectNode definition = saved.value().definition();
-    ObjectNode summary =
-        Json.object()
-            .put("name", saved.name())
-            .put("revision", saved.revision())
-            .put("steps", definition.path("steps").size());
+    ObjectNode summary = saved.heading().put("steps", definition.path("steps").size());
     for (String field : List.of("description", "inputs")) {
       if (definition.hasNonNull(field)) {
         summary.set(field, definition.get(field));

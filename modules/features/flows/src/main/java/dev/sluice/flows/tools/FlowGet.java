@@ -1,6 +1,5 @@
 package dev.sluice.flows.tools;
 
-import dev.sluice.core.Json;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Saved;
@@ -18,9 +17,8 @@ record FlowGet(@Arg(value = "Its name.", names = Flow.class) String flow) implem
   public Plan plan(Scope scope) {
     Saved<Flow> saved = scope.get(Flow.class, flow);
     return Plan.answer(
-        Json.object()
-            .put("name", saved.name())
-            .put("revision", saved.revision())
+        saved
+            .heading()
             .put("savedBy", saved.agentEdited() ? "an agent" : "the operator")
             .put("updatedAt", saved.updatedAt().toString())
             .set("definition", saved.value().definition()));

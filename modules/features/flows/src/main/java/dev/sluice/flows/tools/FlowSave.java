@@ -5,7 +5,6 @@ import static dev.sluice.core.tool.Syntax.CODE;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Effect;
 import dev.sluice.core.Json;
-import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.plan.StoreChange;
@@ -17,7 +16,6 @@ import dev.sluice.core.tool.ToolInput;
 import dev.sluice.flows.model.Flow;
 import dev.sluice.flows.model.FlowOperation;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
@@ -57,21 +55,11 @@ record FlowSave(
   }
 
   private Plan save(Flow flow, Scope scope) {
-    Optional<Saved<Flow>> before =
-        scope.find(Flow.class, flow.name()).map(saved -> saved.expecting(expectedRevision));
-    if (before.isEmpty() && expectedRevision != null && expectedRevision != 0) {
-      throw SluiceException.conflict(
-          "There is no flow '" + flow.name() + "' at revision " + expectedRevision + ".");
-    }
+    var _ = scope.findAt(Flow.class, flow.name(), expectedRevision);
     var change =
         new StoreChange(
             List.of(scope.put(flow.name(), flow)),
             Json.object().set("definition", flow.definition()));
-    return Plan.run(
-        change,
-        applied ->
-            Json.object()
-                .put("name", flow.name())
-                .put("revision", applied.saved().getFirst().revision()));
+    return Plan.run(change, applied -> applied.saved().getFirst().heading());
   }
 }

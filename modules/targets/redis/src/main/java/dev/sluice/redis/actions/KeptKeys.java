@@ -1,9 +1,7 @@
 package dev.sluice.redis.actions;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.Ids;
-import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Call;
 import dev.sluice.core.saved.Saved;
@@ -12,7 +10,6 @@ import dev.sluice.redis.model.KeyState;
 import dev.sluice.redis.model.KeyUndo;
 import dev.sluice.redis.model.RedisConnection;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -45,8 +42,7 @@ record KeptKeys(List<Change> changes) {
       throw SluiceException.conflict(
           "The connection '" + connection.name() + "' no longer points where that change went.");
     }
-    return Json.read(
-        new String(call.decrypt(Base64.getDecoder().decode(kept.sealed())), UTF_8), KeptKeys.class);
+    return call.unseal(kept.sealed(), KeptKeys.class);
   }
 
   /** Returns the undo id. */
@@ -56,7 +52,7 @@ record KeptKeys(List<Change> changes) {
         new KeyUndo(
             connection.name(),
             connection.value().place(),
-            Base64.getEncoder().encodeToString(call.encrypt(Json.bytes(this))),
+            call.seal(this),
             call.caller().principal());
     call.keepChangeRecord(id, kept, KEPT_FOR);
     return id;

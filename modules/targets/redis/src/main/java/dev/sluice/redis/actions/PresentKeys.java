@@ -38,9 +38,7 @@ record PresentKeys(
           .orElseGet(
               () -> new PresentKeys(summaries, KeyReader.present(link, summaries), watched, null));
     } catch (SluiceException failure) {
-      if (failure.code() != ErrorCode.QUERY_ERROR) {
-        throw failure;
-      }
+      failure.rethrowUnless(ErrorCode.QUERY_ERROR);
       return new PresentKeys(
           List.of(), List.of(), watched, "its keys cannot be read (" + failure.getMessage() + ")");
     }

@@ -3,6 +3,7 @@ package dev.sluice.redis.model;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.net.ShownCertificates;
 import dev.sluice.core.plan.LocalOperation;
+import dev.sluice.core.plan.OnConnection;
 import dev.sluice.core.plan.Operation;
 import dev.sluice.core.saved.Saved;
 import java.util.List;
@@ -13,19 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** All that the Redis tools do. */
 public sealed interface RedisOperation<R> extends Operation<R> {
   /** An operation that reaches a server. */
-  sealed interface OnServer<R> extends RedisOperation<R> {
-    Saved<RedisConnection> connection();
-
-    @Override
-    default String target() {
-      return connection().name();
-    }
-
-    @Override
-    default List<Saved<?>> uses() {
-      return List.of(connection());
-    }
-  }
+  sealed interface OnServer<R> extends RedisOperation<R>, OnConnection<RedisConnection, R> {}
 
   /** Asks the server what a command would do, without sending it. */
   record Describe(Saved<RedisConnection> connection, Command command)

@@ -15,10 +15,6 @@ record RedisListConnections() implements ToolInput {
         Json.listing(
             "connections",
             scope.list(RedisConnection.class),
-            saved ->
-                Json.object()
-                    .put("name", saved.name())
-                    .put("revision", saved.revision())
-                    .setAll(saved.value().describe())));
+            saved -> saved.heading().setAll(saved.value().describe())));
   }
 }

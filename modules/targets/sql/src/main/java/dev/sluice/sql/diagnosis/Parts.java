@@ -54,9 +54,7 @@ final class Parts {
           unavailable.remove(label);
           return rows;
         } catch (SluiceException e) {
-          if (e.code() != ErrorCode.QUERY_ERROR) {
-            throw e;
-          }
+          e.rethrowUnless(ErrorCode.QUERY_ERROR);
           unavailable.putIfAbsent(label, TextNode.valueOf(e.getMessage()));
           session.rollBack();
         }

@@ -2,6 +2,7 @@ package dev.sluice.sql.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.net.ServerCertificate;
+import dev.sluice.core.plan.OnConnection;
 import dev.sluice.core.plan.Operation;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.core.saved.Saved;
@@ -11,18 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Work on one saved database connection. */
-public sealed interface SqlOperation<R> extends Operation<R> {
-  Saved<DbConnection> connection();
-
-  @Override
-  default String target() {
-    return connection().name();
-  }
-
-  @Override
-  default List<Saved<?>> uses() {
-    return List.of(connection());
-  }
+public sealed interface SqlOperation<R> extends OnConnection<DbConnection, R> {
 
   /** One statement in the engine's read-only mode, giving a page of its rows. */
   record Query(Saved<DbConnection> connection, Sql sql, long offset, int limit)

@@ -22,9 +22,6 @@ record DbGetSavedSql(@Arg(value = "Its name.", names = SavedSql.class) String na
   }
 
   static ObjectNode describe(Saved<?> saved) {
-    return Json.object()
-        .put("name", saved.name())
-        .put("revision", saved.revision())
-        .setAll((ObjectNode) Json.tree(saved.value()));
+    return saved.heading().setAll((ObjectNode) Json.tree(saved.value()));
   }
 }

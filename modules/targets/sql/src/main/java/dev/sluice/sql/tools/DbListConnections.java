@@ -15,10 +15,6 @@ record DbListConnections() implements ToolInput {
         Json.listing(
             "connections",
             scope.list(DbConnection.class),
-            saved ->
-                Json.object()
-                    .put("name", saved.name())
-                    .put("revision", saved.revision())
-                    .setAll(saved.value().describe())));
+            saved -> saved.heading().setAll(saved.value().describe())));
   }
 }

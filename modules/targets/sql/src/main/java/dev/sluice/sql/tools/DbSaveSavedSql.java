@@ -9,6 +9,7 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.plan.StoreChange;
+import dev.sluice.core.saved.Saved;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.Tool;
@@ -35,16 +36,7 @@ record DbSaveSavedSql(
     implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
-    Optional<SavedSql> old =
-        scope.find(SavedSql.class, name).map(saved -> saved.expecting(expectedRevision).value());
-    if (old.isEmpty() && expectedRevision != null && expectedRevision != 0) {
-      throw SluiceException.conflict(
-          "There is no saved SQL '"
-              + Names.abbreviate(name)
-              + "' at revision "
-              + expectedRevision
-              + ".");
-    }
+    Optional<SavedSql> old = scope.findAt(SavedSql.class, name, expectedRevision).map(Saved::value);
     String text = merged(sql, old.map(SavedSql::sql));
     if (text == null) {
       throw SluiceException.badParams("Saved SQL needs 'sql'.").detail("missing", "sql");

@@ -44,7 +44,7 @@ record FileReads(Hosts hosts, Call call) {
   }
 
   Action<ObjectNode> read(SshOperation.ReadFile read) {
-    return new SimpleAction<>(
+    return Action.of(
         hosts.paths().reading(read.path()),
         () -> Preview.of(Json.object().put("path", read.path())),
         () -> hosts.withFiles(call, read.connection(), read.path(), files -> read(read, files)));

@@ -28,14 +28,13 @@ record FileUndoStore(Call call) {
       Optional<byte[]> before,
       @Nullable String leftAs) {
     String id = Ids.next();
-    try {
-      if (before.isPresent()) {
-        new ExpiringFolder(folder(), KEEP, Integer.MAX_VALUE, MAX_TOTAL_BYTES)
-            .sweep(call.clock().instant());
-        StagedFile.write(folder().resolve(id), call.encrypt(before.get()));
-      }
-    } catch (IOException e) {
-      throw SluiceException.io("keep the previous content, so nothing was written", e);
+    if (before.isPresent()) {
+      new ExpiringFolder(folder(), KEEP, Integer.MAX_VALUE, MAX_TOTAL_BYTES)
+          .sweep(call.clock().instant());
+      StagedFile.write(
+          folder().resolve(id),
+          call.encrypt(before.get()),
+          "keep the previous content, so nothing was written");
     }
     call.keepChangeRecord(
         id,

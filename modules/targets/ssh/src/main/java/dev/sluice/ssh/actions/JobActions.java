@@ -46,7 +46,7 @@ record JobActions(Hosts hosts, Call call) {
   Action<ObjectNode> start(SshOperation.StartJob start) {
     var judged = new JudgedCommand(start.command(), hosts, call);
     List<Saved<SshConnection>> host = List.of(start.connection());
-    return new SimpleAction<>(
+    return Action.of(
         judged.byText().orGraver(Classification.write("it leaves a job running")),
         () ->
             new Preview(
@@ -63,7 +63,7 @@ record JobActions(Hosts hosts, Call call) {
         job.startedBy().equals(call.caller().principal())
             ? new Classification(Effect.ORGANIZE, "it cancels the caller's own job")
             : Classification.write("it cancels a job that someone else started");
-    return new SimpleAction<>(
+    return Action.of(
         found,
         () -> Preview.of(job.describe()),
         () ->

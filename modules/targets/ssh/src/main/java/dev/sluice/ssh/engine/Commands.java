@@ -141,9 +141,7 @@ public final class Commands {
           OutputStream.nullOutputStream(),
           cancellation);
     } catch (SluiceException failure) {
-      if (failure.code() != ErrorCode.QUERY_ERROR) {
-        throw failure;
-      }
+      failure.rethrowUnless(ErrorCode.QUERY_ERROR);
     }
     return stdout.toString(UTF_8);
   }

@@ -65,9 +65,7 @@ public final class SshEngine implements AutoCloseable {
           asked = route.first(count);
         }
       } catch (SluiceException failure) {
-        if (failure.code() != ErrorCode.HOST_KEY_UNTRUSTED) {
-          throw failure;
-        }
+        failure.rethrowUnless(ErrorCode.HOST_KEY_UNTRUSTED);
         asked = route.first(count);
       }
     }

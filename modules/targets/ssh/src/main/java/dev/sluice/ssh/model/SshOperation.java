@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.plan.LocalOperation;
+import dev.sluice.core.plan.OnConnection;
 import dev.sluice.core.plan.Operation;
 import dev.sluice.core.saved.Saved;
 import java.util.List;
@@ -15,19 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Work on SSH hosts, and on what Sluice keeps about them. */
 public sealed interface SshOperation<R> extends Operation<R> {
   /** Work on the host of one saved connection. */
-  sealed interface OnHost<R> extends SshOperation<R> {
-    Saved<SshConnection> connection();
-
-    @Override
-    default String target() {
-      return connection().name();
-    }
-
-    @Override
-    default List<Saved<?>> uses() {
-      return List.of(connection());
-    }
-  }
+  sealed interface OnHost<R> extends SshOperation<R>, OnConnection<SshConnection, R> {}
 
   /** The same work on several hosts. */
   sealed interface OnHosts extends SshOperation<ObjectNode> {

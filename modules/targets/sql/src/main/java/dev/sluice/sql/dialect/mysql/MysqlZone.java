@@ -41,9 +41,7 @@ record MysqlZone(NavigableMap<Long, Integer> offsets) {
       }
     } catch (SluiceException e) {
       // Before version 8, MySQL has no recursive queries.
-      if (e.code() != ErrorCode.QUERY_ERROR) {
-        throw e;
-      }
+      e.rethrowUnless(ErrorCode.QUERY_ERROR);
     }
     return new MysqlZone(offsets);
   }

@@ -107,9 +107,7 @@ final class PostgresPlanner implements Planner {
               : new Sql(EXPLAIN + query.sql().text(), query.sql().params());
       return Optional.of(session.list(explain).getFirst().get(0).path(0).path("Plan"));
     } catch (SluiceException e) {
-      if (e.code() != ErrorCode.QUERY_ERROR) {
-        throw e;
-      }
+      e.rethrowUnless(ErrorCode.QUERY_ERROR);
       return Optional.empty();
     } finally {
       run("rollback to savepoint sluice_plan");

@@ -41,9 +41,7 @@ final class SqliteCatalog {
     try {
       return session.ask("columns", names);
     } catch (SluiceException broken) {
-      if (broken.code() != ErrorCode.QUERY_ERROR) {
-        throw broken;
-      }
+      broken.rethrowUnless(ErrorCode.QUERY_ERROR);
       List<String> all =
           session.ask("tables", names).stream().map(table -> table.get(1).asText()).toList();
       return all.size() <= 1

@@ -126,9 +126,7 @@ public final class MysqlMigrations implements MigrationSupport {
     try {
       return QUERIES.get().ask(session, query, values);
     } catch (SluiceException failure) {
-      if (failure.code() != ErrorCode.QUERY_ERROR) {
-        throw failure;
-      }
+      failure.rethrowUnless(ErrorCode.QUERY_ERROR);
       return List.of();
     }
   }

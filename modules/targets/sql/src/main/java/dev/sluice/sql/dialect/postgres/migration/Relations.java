@@ -219,9 +219,7 @@ final class Relations {
       try {
         return ask(query, values);
       } catch (SluiceException failure) {
-        if (failure.code() != ErrorCode.QUERY_ERROR) {
-          throw failure;
-        }
+        failure.rethrowUnless(ErrorCode.QUERY_ERROR);
         return List.of();
       } finally {
         session.command("rollback to savepoint question; release savepoint question");
