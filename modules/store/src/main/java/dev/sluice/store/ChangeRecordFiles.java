@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-
 import dev.sluice.core.Digests;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;

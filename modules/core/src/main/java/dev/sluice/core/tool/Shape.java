@@ -1,5 +1,7 @@
 package dev.sluice.core.tool;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.ErrorCode;
@@ -8,26 +10,41 @@ import dev.sluice.core.SluiceException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of a record: binds JSON to them and describes them as a schema. */
+/**
+ * The arguments of a record: binds JSON to them and describes them as a schema. A component that is
+ * a record and has no {@link Arg} stands for the arguments of that record, so tools can share them.
+ */
 public final class Shape<T> {
   private final Constructor<T> constructor;
-  private final Class<?>[] javaTypes;
+  private final RecordComponent[] components;
   private final SequencedMap<String, Argument> arguments = new LinkedHashMap<>();
 
+  /** By its component's name, each record whose arguments count as this one's own. */
+  private final Map<String, Shape<?>> included = new HashMap<>();
+
   public Shape(Class<T> record) {
-    RecordComponent[] components = record.getRecordComponents();
-    javaTypes = new Class<?>[components.length];
+    components = record.getRecordComponents();
+    var javaTypes = new Class<?>[components.length];
     for (int i = 0; i < components.length; i++) {
-      javaTypes[i] = components[i].getType();
-      arguments.put(components[i].getName(), Argument.of(components[i]));
+      RecordComponent component = components[i];
+      javaTypes[i] = component.getType();
+      if (javaTypes[i].isRecord() && !component.isAnnotationPresent(Arg.class)) {
+        Shape<?> shared = new Shape<>(javaTypes[i]);
+        included.put(component.getName(), shared);
+        arguments.putAll(shared.arguments);
+      } else {
+        arguments.put(component.getName(), Argument.of(component));
+      }
     }
     try {
       constructor = record.getDeclaredConstructor(javaTypes);
@@ -62,20 +79,25 @@ public final class Shape<T> {
 
   /** Builds the record from its own fields of {@code given}; errors name {@code prefix + field}. */
   public T bind(ObjectNode given, String prefix) {
-    var values = new @Nullable Object[javaTypes.length];
-    int i = 0;
-    for (Argument argument : arguments.values()) {
-      JsonNode value = given.get(argument.name());
+    var values = new @Nullable Object[components.length];
+    for (int i = 0; i < values.length; i++) {
+      String name = components[i].getName();
+      Shape<?> shared = included.get(name);
+      JsonNode value = given.get(name);
+      if (shared != null) {
+        values[i] = shared.bind(given, prefix);
+        continue;
+      }
+      Argument argument = requireNonNull(arguments.get(name));
       if (value != null && !value.isNull()) {
-        values[i] = argument.type().bind(value, prefix + argument.name());
+        values[i] = argument.type().bind(value, prefix + name);
       } else if (argument.required()) {
-        throw SluiceException.badParams("Missing argument '" + prefix + argument.name() + "'.")
+        throw SluiceException.badParams("Missing argument '" + prefix + name + "'.")
             .hint(argument.description())
-            .detail("missing", prefix + argument.name());
-      } else if (javaTypes[i] == boolean.class) {
+            .detail("missing", prefix + name);
+      } else if (components[i].getType() == boolean.class) {
         values[i] = false;
       }
-      i++;
     }
     try {
       return constructor.newInstance(values);

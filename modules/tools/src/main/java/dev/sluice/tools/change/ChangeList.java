@@ -20,16 +20,13 @@ import org.jspecify.annotations.Nullable;
     yieldsRows = true)
 record ChangeList(
     @Arg(value = FindChanges.SINCE + " By default, 7d.", syntax = TEXT) @Nullable String since,
-    @Arg(value = FindChanges.CALLER, syntax = TEXT) @Nullable String caller,
-    @Arg(value = FindChanges.RUN, syntax = TEXT) @Nullable String run,
-    @Arg(value = FindChanges.PERSON, syntax = TEXT) @Nullable String person,
-    @Arg(value = FindChanges.UNTIL, syntax = TEXT) @Nullable String until,
+    FindChanges.Narrowing only,
     @Arg(value = "How many, by default 100.", min = 1, max = 10_000) @Nullable Integer limit)
     implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     return Plan.run(
-        FindChanges.of(scope, since, until, caller, person, run),
+        FindChanges.of(scope, since, only),
         changes -> {
           List<Change> page = changes.stream().limit(requireNonNullElse(limit, 100)).toList();
           ObjectNode result = Json.listing("changes", page, Change::describe);

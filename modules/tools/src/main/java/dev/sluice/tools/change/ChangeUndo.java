@@ -26,10 +26,7 @@ import org.jspecify.annotations.Nullable;
     reachesTarget = true)
 record ChangeUndo(
     @Arg(value = FindChanges.SINCE, syntax = TEXT) @Nullable String since,
-    @Arg(value = FindChanges.CALLER, syntax = TEXT) @Nullable String caller,
-    @Arg(value = FindChanges.RUN, syntax = TEXT) @Nullable String run,
-    @Arg(value = FindChanges.PERSON, syntax = TEXT) @Nullable String person,
-    @Arg(value = FindChanges.UNTIL, syntax = TEXT) @Nullable String until,
+    FindChanges.Narrowing only,
     @Arg(value = "The seq of each change to leave as it is.", commaSeparated = true, syntax = TEXT)
         @Nullable List<Long> skip)
     implements ToolInput {
@@ -39,10 +36,10 @@ record ChangeUndo(
 
   @Override
   public Plan plan(Scope scope) {
-    if (since == null && run == null) {
+    if (since == null && only.run() == null) {
       throw SluiceException.badParams("Give 'since' or 'run'.").detail("missing", "since");
     }
-    return Plan.prepare(FindChanges.of(scope, since, until, caller, person, run), this::revert);
+    return Plan.prepare(FindChanges.of(scope, since, only), this::revert);
   }
 
   private Plan revert(List<Change> changes) {

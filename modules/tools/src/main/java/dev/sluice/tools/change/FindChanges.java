@@ -1,5 +1,6 @@
 package dev.sluice.tools.change;
 
+import static dev.sluice.core.tool.Syntax.TEXT;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +14,7 @@ import dev.sluice.core.plan.Scope;
 import dev.sluice.core.plan.SystemOperation;
 import dev.sluice.core.saved.Entries;
 import dev.sluice.core.text.Times;
+import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.ToolCatalog;
 import dev.sluice.core.tool.ToolSpec;
 import java.util.HashSet;
@@ -30,10 +32,15 @@ import org.jspecify.annotations.Nullable;
 record FindChanges(ActivityFilter filter, @Nullable String run)
     implements LocalOperation<List<Change>> {
   static final String SINCE = "From this time on: ISO 8601, or a span before now such as 2h.";
-  static final String CALLER = "Only this caller's, such as shell, mcp, mcp:codex or token/ci.";
-  static final String RUN = "Only those of this run of a flow.";
-  static final String PERSON = "Only those of this person and their agents.";
-  static final String UNTIL = "Only those before this time.";
+
+  /** The arguments that choose changes, beside {@code since}. */
+  record Narrowing(
+      @Arg(value = "Only this caller's, such as shell, mcp, mcp:codex or token/ci.", syntax = TEXT)
+          @Nullable String caller,
+      @Arg(value = "Only those of this run of a flow.", syntax = TEXT) @Nullable String run,
+      @Arg(value = "Only those of this person and their agents.", syntax = TEXT)
+          @Nullable String person,
+      @Arg(value = "Only those before this time.", syntax = TEXT) @Nullable String until) {}
 
   /** As long as an undo is kept. */
   private static final String DEFAULT_SINCE = "7d";
@@ -41,26 +48,20 @@ record FindChanges(ActivityFilter filter, @Nullable String run)
   private static final int MAX_RECORDS = 10_000;
   private static final Set<String> CUT_SHORT = Set.of("OUTCOME_UNKNOWN", "TIMEOUT", "CANCELLED");
 
-  static FindChanges of(
-      Scope scope,
-      @Nullable String since,
-      @Nullable String until,
-      @Nullable String caller,
-      @Nullable String person,
-      @Nullable String run) {
+  static FindChanges of(Scope scope, @Nullable String since, Narrowing only) {
     return new FindChanges(
         new ActivityFilter(
             List.of(),
             null,
-            caller,
-            person,
+            only.caller(),
+            only.person(),
             null,
             true,
             false,
             null,
             Times.moment("since", requireNonNullElse(since, DEFAULT_SINCE), scope.clock()),
-            Times.moment("until", until, scope.clock())),
-        run);
+            Times.moment("until", only.until(), scope.clock())),
+        only.run());
   }
 
   List<Change> find(Call call) {

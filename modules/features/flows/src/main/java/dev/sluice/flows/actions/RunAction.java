@@ -1,6 +1,5 @@
 package dev.sluice.flows.actions;
 
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
 import dev.sluice.core.ErrorCode;

@@ -1,6 +1,5 @@
 package dev.sluice.redis.actions;
 
-
 import dev.sluice.core.Ids;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Call;

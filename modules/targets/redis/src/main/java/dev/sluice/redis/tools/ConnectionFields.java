@@ -10,6 +10,7 @@ import dev.sluice.core.net.TlsMode;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.core.saved.TunnelHost;
+import dev.sluice.core.tool.Arg;
 import dev.sluice.redis.model.RedisAddress;
 import dev.sluice.redis.model.RedisConnection;
 import dev.sluice.redis.model.RedisUrl;
@@ -18,30 +19,30 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments that say where Redis is and how to log in. Each overrides what was saved. */
+/** The arguments that say how to reach Redis and log in. Each overrides what was saved. */
 record ConnectionFields(
-    @Nullable String url,
-    @Nullable Secret password,
-    @Nullable String passwordEnv,
-    @Nullable String passwordCommand,
-    @Nullable Secret sentinelPassword,
-    @Nullable TlsChoice tls,
-    @Nullable Secret keyPassword,
-    @Nullable Boolean readOnly,
-    @Nullable String via) {
-  static final String URL =
-      "redis:// or rediss://user:password@host:port/0, with any node of a cluster; or redis+sentinel://host:port,host:port/master/0.";
-  static final String PASSWORD = "The password, if it is not in the URL.";
-  static final String PASSWORD_ENV = "An environment variable to read the password from.";
-  static final String PASSWORD_COMMAND = "A command that prints the password. No shell runs it.";
-  static final String SENTINEL_PASSWORD = "The sentinels' password, if they have one of their own.";
-  static final String TLS =
-      "How a rediss:// server is checked. By default its certificate must verify or have been accepted.";
-  static final String KEY_PASSWORD = "Unlocks the key of the client's certificate.";
-  static final String READ_ONLY = "Refuse every change through it, whatever the policy.";
-  static final String VIA = "An SSH connection to reach it through, or empty for none.";
-
-  RedisConnection applyTo(@Nullable RedisConnection old, Scope scope) {
+    @Arg("The password, if it is not in the URL.") @Nullable Secret password,
+    @Arg(value = "An environment variable to read the password from.", operatorOnly = true)
+        @Nullable String passwordEnv,
+    @Arg(value = "A command that prints the password. No shell runs it.", operatorOnly = true)
+        @Nullable String passwordCommand,
+    @Arg("The sentinels' password, if they have one of their own.")
+        @Nullable Secret sentinelPassword,
+    @Arg(
+            value =
+                "How a rediss:// server is checked. By default its certificate must verify or have been accepted.",
+            operatorOnly = true)
+        @Nullable TlsChoice tls,
+    @Arg(value = "Unlocks the key of the client's certificate.", operatorOnly = true)
+        @Nullable Secret keyPassword,
+    @Arg(value = "Refuse every change through it, whatever the policy.", operatorOnly = true)
+        @Nullable Boolean readOnly,
+    @Arg(
+            value = "An SSH connection to reach it through, or empty for none.",
+            operatorOnly = true,
+            names = TunnelHost.class)
+        @Nullable String via) {
+  RedisConnection applyTo(@Nullable String url, @Nullable RedisConnection old, Scope scope) {
     RedisUrl given =
         url != null
             ? RedisUrl.parse(url)

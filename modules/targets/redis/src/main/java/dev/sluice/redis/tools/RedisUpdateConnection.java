@@ -3,12 +3,9 @@ package dev.sluice.redis.tools;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Effect;
 import dev.sluice.core.Json;
-import dev.sluice.core.net.TlsChoice;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Saved;
-import dev.sluice.core.saved.Secret;
-import dev.sluice.core.saved.TunnelHost;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.Syntax;
 import dev.sluice.core.tool.Tool;
@@ -24,34 +21,14 @@ import org.jspecify.annotations.Nullable;
 record RedisUpdateConnection(
     @Arg(value = "Its name.", names = RedisConnection.class) String name,
     @Arg(value = "A new URL, with all its options.", syntax = Syntax.URL) @Nullable String url,
-    @Arg(ConnectionFields.PASSWORD) @Nullable Secret password,
-    @Arg(value = ConnectionFields.PASSWORD_ENV, operatorOnly = true) @Nullable String passwordEnv,
-    @Arg(value = ConnectionFields.PASSWORD_COMMAND, operatorOnly = true)
-        @Nullable String passwordCommand,
-    @Arg(ConnectionFields.SENTINEL_PASSWORD) @Nullable Secret sentinelPassword,
-    @Arg(value = ConnectionFields.TLS, operatorOnly = true) @Nullable TlsChoice tls,
-    @Arg(value = ConnectionFields.KEY_PASSWORD, operatorOnly = true) @Nullable Secret keyPassword,
-    @Arg(value = ConnectionFields.READ_ONLY, operatorOnly = true) @Nullable Boolean readOnly,
-    @Arg(value = ConnectionFields.VIA, operatorOnly = true, names = TunnelHost.class)
-        @Nullable String via,
+    ConnectionFields fields,
     @Arg("Refuse unless it is still at this revision.") @Nullable Long expectedRevision)
     implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
     Saved<RedisConnection> saved =
         scope.get(RedisConnection.class, name).expecting(expectedRevision);
-    RedisConnection connection =
-        new ConnectionFields(
-                url,
-                password,
-                passwordEnv,
-                passwordCommand,
-                sentinelPassword,
-                tls,
-                keyPassword,
-                readOnly,
-                via)
-            .applyTo(saved.value(), scope);
+    RedisConnection connection = fields.applyTo(url, saved.value(), scope);
     ObjectNode summary = Json.object().put("name", name).setAll(connection.describe());
     if (saved.value().password() != null && connection.password() == null) {
       summary.put(

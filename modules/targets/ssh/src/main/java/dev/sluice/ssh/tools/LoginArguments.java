@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Secret;
+import dev.sluice.core.tool.Arg;
 import dev.sluice.ssh.model.SshConnection;
 import dev.sluice.ssh.model.SshHost;
 import dev.sluice.ssh.model.SshLogin;
@@ -13,14 +14,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The credentials that creating and updating a connection both take. What is not given stays. */
 record LoginArguments(
-    @Nullable Secret password,
-    @Nullable String passwordEnv,
-    @Nullable String passwordCommand,
-    @Nullable Secret privateKey,
-    @Nullable String keyPath,
-    @Nullable Secret passphrase,
-    @Nullable String certificatePath,
-    @Nullable Boolean useAgent) {
+    @Arg("The password.") @Nullable Secret password,
+    @Arg(value = "An environment variable to read the password from.", operatorOnly = true)
+        @Nullable String passwordEnv,
+    @Arg(
+            value =
+                "A command that prints the password, such as: vault kv get -field=password secret/shop. No shell runs it.",
+            operatorOnly = true)
+        @Nullable String passwordCommand,
+    @Arg("A private key's text, to be stored.") @Nullable Secret privateKey,
+    @Arg(value = "A private key file.", operatorOnly = true) @Nullable String keyPath,
+    @Arg("The key's passphrase.") @Nullable Secret passphrase,
+    @Arg(
+            value = "A certificate, if it is not the -cert.pub file beside the key.",
+            operatorOnly = true)
+        @Nullable String certificatePath,
+    @Arg(value = "Offer the keys in ssh-agent.", operatorOnly = true) @Nullable Boolean useAgent) {
+  /** Whether no way to log in is given. */
+  boolean isBare() {
+    return password == null
+        && passwordEnv == null
+        && passwordCommand == null
+        && privateKey == null
+        && keyPath == null
+        && useAgent == null;
+  }
+
   SshLogin over(SshLogin previous) {
     boolean newKey = keyPath != null || privateKey != null;
     List<String> keyPaths =

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.core.Effect;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
-import dev.sluice.core.saved.Secret;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.Tool;
@@ -26,22 +25,7 @@ record SshCreateConnection(
     @Arg(value = "The host's name or address.", syntax = TEXT) String host,
     @Arg(value = "By default 22.", min = 1, max = 65_535) @Nullable Integer port,
     @Arg(value = "Who logs in.", syntax = TEXT) String username,
-    @Arg("The password.") @Nullable Secret password,
-    @Arg(value = "An environment variable to read the password from.", operatorOnly = true)
-        @Nullable String passwordEnv,
-    @Arg(
-            value =
-                "A command that prints the password, such as: vault kv get -field=password secret/shop. No shell runs it.",
-            operatorOnly = true)
-        @Nullable String passwordCommand,
-    @Arg("A private key's text, to be stored.") @Nullable Secret privateKey,
-    @Arg(value = "A private key file.", operatorOnly = true) @Nullable String keyPath,
-    @Arg("The key's passphrase.") @Nullable Secret passphrase,
-    @Arg(
-            value = "A certificate, if it is not the -cert.pub file beside the key.",
-            operatorOnly = true)
-        @Nullable String certificatePath,
-    @Arg(value = "Offer the keys in ssh-agent.", operatorOnly = true) @Nullable Boolean useAgent,
+    LoginArguments credentials,
     @Arg(value = "A known_hosts file to use in place of the usual ones.", operatorOnly = true)
         @Nullable String knownHosts,
     @Arg(
@@ -54,24 +38,12 @@ record SshCreateConnection(
     implements ToolInput {
   @Override
   public Plan plan(Scope scope) {
-    boolean bare =
-        password == null
-            && passwordEnv == null
-            && passwordCommand == null
-            && privateKey == null
-            && keyPath == null
-            && useAgent == null;
+
     SshLogin login =
-        new LoginArguments(
-                password,
-                passwordEnv,
-                passwordCommand,
-                privateKey,
-                keyPath,
-                passphrase,
-                certificatePath,
-                useAgent)
-            .over(bare && scope.caller().isOperator() ? SshLogin.OPERATORS_OWN : SshLogin.NONE);
+        credentials.over(
+            credentials.isBare() && scope.caller().isOperator()
+                ? SshLogin.OPERATORS_OWN
+                : SshLogin.NONE);
     var connection =
         new SshConnection(
             new SshHost(

@@ -8,7 +8,6 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Edit;
 import dev.sluice.core.saved.Saved;
-import dev.sluice.core.saved.Secret;
 import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.Tool;
@@ -31,22 +30,7 @@ record SshUpdateConnection(
     @Arg(value = "The host's name or address.", syntax = TEXT) @Nullable String host,
     @Arg(value = "The port.", min = 1, max = 65_535) @Nullable Integer port,
     @Arg(value = "Who logs in.", syntax = TEXT) @Nullable String username,
-    @Arg("The password.") @Nullable Secret password,
-    @Arg(value = "An environment variable to read the password from.", operatorOnly = true)
-        @Nullable String passwordEnv,
-    @Arg(
-            value =
-                "A command that prints the password, such as: vault kv get -field=password secret/shop. No shell runs it.",
-            operatorOnly = true)
-        @Nullable String passwordCommand,
-    @Arg("A private key's text, to be stored.") @Nullable Secret privateKey,
-    @Arg(value = "A private key file.", operatorOnly = true) @Nullable String keyPath,
-    @Arg("The key's passphrase.") @Nullable Secret passphrase,
-    @Arg(
-            value = "A certificate, if it is not the -cert.pub file beside the key.",
-            operatorOnly = true)
-        @Nullable String certificatePath,
-    @Arg(value = "Offer the keys in ssh-agent.", operatorOnly = true) @Nullable Boolean useAgent,
+    LoginArguments credentials,
     @Arg(value = "A known_hosts file to use in place of the usual ones.", operatorOnly = true)
         @Nullable String knownHosts,
     @Arg(
@@ -78,17 +62,7 @@ record SshUpdateConnection(
       scope.requireOperator(
           "change where a connection leads that is read-only, or that uses the operator's keys, agent or jump hosts");
     }
-    SshLogin login =
-        new LoginArguments(
-                password,
-                passwordEnv,
-                passwordCommand,
-                privateKey,
-                keyPath,
-                passphrase,
-                certificatePath,
-                useAgent)
-            .over(moved ? old.login().withoutStoredCredentials() : old.login());
+    SshLogin login = credentials.over(moved ? old.login().withoutStoredCredentials() : old.login());
     var after =
         new SshConnection(
             new SshHost(
