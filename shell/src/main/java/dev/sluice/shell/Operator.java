@@ -168,7 +168,7 @@ public final class Operator {
   public Outcome callAsking(Request request, Screen.Keyboard keyboard) {
     Outcome outcome = call(request);
     while (outcome instanceof Outcome.NeedsConfirmation asked) {
-      screen.print(List.of(TerminalText.line(asked.json().path("error").path("message").asText())));
+      screen.print(TerminalText.line(asked.json().path("error").path("message").asText()));
       WholeCall.show(
           screen,
           requireNonNull(asked.approverView()),

@@ -38,7 +38,7 @@ record RunFollower(Operator operator, @Nullable String workspace) {
         }
         latest = await(run);
       } else {
-        operator.screen().print(List.of(TerminalText.line(view.at("/waiting/message").asText())));
+        operator.screen().print(TerminalText.line(view.at("/waiting/message").asText()));
         latest = operator.callAsking(Request.of("flow_resume_run", named(run)), keyboard);
       }
     }

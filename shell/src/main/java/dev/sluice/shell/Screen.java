@@ -74,6 +74,10 @@ public record Screen(
     print(TextView.of(result, display.style()));
   }
 
+  public void print(String line) {
+    print(List.of(line));
+  }
+
   public void print(List<String> lines) {
     lines.forEach(out::println);
     out.flush();

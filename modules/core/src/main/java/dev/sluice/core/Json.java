@@ -26,6 +26,7 @@ import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -35,6 +36,7 @@ import java.io.UncheckedIOException;
 import java.lang.annotation.Annotation;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Function;
 
 /** The one JSON configuration: no digit is lost, and repeated keys or trailing text are errors. */
@@ -90,6 +92,20 @@ public final class Json {
 
   public static ArrayNode strings(Collection<String> items) {
     return array(items, TextNode::valueOf);
+  }
+
+  /** The elements of a list, each as text. */
+  public static List<String> texts(JsonNode list) {
+    return list.valueStream().map(JsonNode::asText).toList();
+  }
+
+  /** The object, less its fields that say nothing: null, false, and empty lists and objects. */
+  public static ObjectNode sparse(ObjectNode object) {
+    return object.removeIf(
+        value ->
+            value.isNull()
+                || value.equals(BooleanNode.FALSE)
+                || (value.isContainerNode() && value.isEmpty()));
   }
 
   /** Parses text that a user supplied; {@code what} names it in the error. */

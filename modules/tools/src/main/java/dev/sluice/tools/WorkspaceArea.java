@@ -9,13 +9,12 @@ import dev.sluice.core.saved.ActiveWorkspace;
 import dev.sluice.core.saved.Variable;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolInput;
-import dev.sluice.tools.home.HomeActions;
+import dev.sluice.tools.home.ExportAction;
 import dev.sluice.tools.home.HomeOperation;
-import dev.sluice.tools.home.HomeTools;
+import dev.sluice.tools.home.ImportAction;
 import dev.sluice.tools.workspace.ConnectionNote;
 import dev.sluice.tools.workspace.WorkspaceTools;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Workspaces, their variables, and workspaces as files. */
 public final class WorkspaceArea implements Area {
@@ -26,7 +25,7 @@ public final class WorkspaceArea implements Area {
 
   @Override
   public List<Class<? extends ToolInput>> tools() {
-    return Stream.concat(WorkspaceTools.ALL.stream(), HomeTools.ALL.stream()).toList();
+    return WorkspaceTools.ALL;
   }
 
   @Override
@@ -46,6 +45,10 @@ public final class WorkspaceArea implements Area {
 
   @Override
   public Binder open(AreaContext context) {
-    return new HomeActions();
+    return (operation, call) ->
+        switch ((HomeOperation) operation) {
+          case HomeOperation.Export export -> new ExportAction(export, call);
+          case HomeOperation.Import wanted -> new ImportAction(wanted, call);
+        };
   }
 }

@@ -144,14 +144,14 @@ final class Methods {
     ArrayNode content = result.putArray("content");
     content.addObject().put("type", "text").put("text", Json.write(outcome.json()));
     if (outcome instanceof Outcome.Done done) {
-      done.images()
-          .forEach(
-              image ->
-                  content
-                      .addObject()
-                      .put("type", "image")
-                      .put("mimeType", image.mediaType())
-                      .put("data", Base64.getEncoder().encodeToString(image.content())));
+      for (Outcome.Image image : done.images()) {
+        String data = Base64.getEncoder().encodeToString(image.content());
+        content
+            .addObject()
+            .put("type", "image")
+            .put("mimeType", image.mediaType())
+            .put("data", data);
+      }
     }
     return result.put("isError", !(outcome instanceof Outcome.Done));
   }

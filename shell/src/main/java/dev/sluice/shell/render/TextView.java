@@ -171,18 +171,7 @@ public final class TextView {
     Optional<Grid> flat =
         Grid.ofObjects(list)
             .filter(
-                grid ->
-                    grid.rows().stream()
-                        .flatMap(List::stream)
-                        .noneMatch(
-                            cell ->
-                                (cell.isArray()
-                                        && (cell.size() > 3
-                                            || cell.valueStream()
-                                                .anyMatch(JsonNode::isContainerNode)))
-                                    || (cell.isObject()
-                                        && cell.toString().length() > MAX_OBJECT_IN_CELL)
-                                    || cell.asText().contains("\n")));
+                grid -> grid.rows().stream().flatMap(List::stream).allMatch(TextView::fitsACell));
     if (flat.isPresent()) {
       add(indent, TextTable.lines(flat.get(), style, indent.length()));
       return;
@@ -200,6 +189,15 @@ public final class TextView {
         lines.set(first, indent + "- " + lines.get(first).substring(indent.length() + 2));
       }
     }
+  }
+
+  private static boolean fitsACell(JsonNode value) {
+    if (value.isArray()) {
+      return value.size() <= 3 && value.valueStream().noneMatch(JsonNode::isContainerNode);
+    }
+    return value.isObject()
+        ? value.toString().length() <= MAX_OBJECT_IN_CELL
+        : !value.asText().contains("\n");
   }
 
   private void add(String indent, List<String> more) {

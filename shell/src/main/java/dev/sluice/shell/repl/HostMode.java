@@ -39,8 +39,7 @@ final class HostMode {
         .operator()
         .screen()
         .print(
-            List.of(
-                "Each line runs by itself, with no terminal; only a cd on its own line lasts. exit or Ctrl-D goes back."));
+            "Each line runs by itself, with no terminal; only a cd on its own line lasts. exit or Ctrl-D goes back.");
     ConnectionMode.loop(
         shell, ConnectionMode.reader(shell, "host").build(), mode::prompt, ".sh", mode::run);
   }

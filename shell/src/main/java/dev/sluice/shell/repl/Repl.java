@@ -130,10 +130,9 @@ public final class Repl {
     operator
         .screen()
         .print(
-            List.of(
-                "Sluice "
-                    + Version.current()
-                    + ". Type help, or press Tab. Ctrl-C cancels a call; Ctrl-D leaves."));
+            "Sluice "
+                + Version.current()
+                + ". Type help, or press Tab. Ctrl-C cancels a call; Ctrl-D leaves.");
     ApprovalAnnouncer.start(operator, reader);
     while (open) {
       try {

@@ -92,10 +92,7 @@ record ShellCommand(
         .operator()
         .screen()
         .print(
-            List.of(
-                "Results go to "
-                    + (file.equals("off") ? "the screen" : TerminalText.line(file))
-                    + "."));
+            "Results go to " + (file.equals("off") ? "the screen" : TerminalText.line(file)) + ".");
   }
 
   static String choice(List<String> words, List<String> valid) {

@@ -3,6 +3,7 @@ package dev.sluice.shell.repl;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
@@ -119,19 +120,18 @@ final class SqlCommands {
       return;
     }
     // A catalog too large to describe gives only names.
+    JsonNode catalog = schema.json();
+    Stream<ObjectNode> described =
+        catalog
+            .path("tables")
+            .valueStream()
+            .map(table -> ((ObjectNode) table).retain("name", "kind", "rowEstimate", "comment"))
+            .filter(table -> ofKind.test(table.path("kind").asText()));
     Stream<ObjectNode> tables =
         Stream.concat(
-            schema
-                .json()
-                .path("tables")
-                .valueStream()
-                .map(table -> ((ObjectNode) table).retain("name", "kind", "rowEstimate", "comment"))
-                .filter(table -> ofKind.test(table.path("kind").asText())),
-            schema
-                .json()
-                .path("otherTables")
-                .valueStream()
-                .map(name -> Json.object().put("name", name.asText())));
+            described,
+            Json.texts(catalog.path("otherTables")).stream()
+                .map(name -> Json.object().put("name", name)));
     show(matching("tables", tables, pattern));
   }
 
@@ -146,15 +146,9 @@ final class SqlCommands {
   private static Outcome matching(String field, Stream<? extends JsonNode> items, String pattern) {
     String wanted = Stream.of(pattern.split("\\*", -1)).map(Pattern::quote).collect(joining(".*"));
     Pattern name = Pattern.compile("(?i)(.*\\.)?" + (pattern.isEmpty() ? ".*" : wanted));
-    return done(
-        Json.object()
-            .set(
-                field,
-                Json.array()
-                    .addAll(
-                        items
-                            .filter(item -> name.matcher(item.path("name").asText()).matches())
-                            .toList())));
+    ArrayNode found = Json.array();
+    items.filter(item -> name.matcher(item.path("name").asText()).matches()).forEach(found::add);
+    return done(Json.object().set(field, found));
   }
 
   private void expand(String word) {
@@ -171,7 +165,7 @@ final class SqlCommands {
               case "off" -> OutputStyle.Layout.TABLE;
               default -> OutputStyle.Layout.AUTO;
             });
-    operator.screen().print(List.of("Expanded display is " + chosen + "."));
+    operator.screen().print("Expanded display is " + chosen + ".");
   }
 
   private void time(String word) {
@@ -180,7 +174,7 @@ final class SqlCommands {
         word.isEmpty()
             ? !results.isTiming()
             : ShellCommand.choice(List.of(word), List.of("on", "off")).equals("on"));
-    operator.screen().print(List.of("Timing is " + (results.isTiming() ? "on." : "off.")));
+    operator.screen().print("Timing is " + (results.isTiming() ? "on." : "off."));
   }
 
   private void watch(String seconds) {

@@ -1,6 +1,7 @@
 package dev.sluice.shell.repl;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.core.Json;
 import dev.sluice.shell.render.TerminalText;
 import java.util.HashMap;
 import java.util.List;
@@ -81,17 +82,12 @@ final class SqlCompletion implements Completer {
     JsonNode described = schema.get();
     var tables = new HashMap<String, List<String>>();
     described.path("otherTables").forEach(name -> tables.put(name.asText(), List.of()));
-    described
-        .path("tables")
-        .forEach(
-            table ->
-                tables.put(
-                    table.path("name").asText(),
-                    table
-                        .path("columns")
-                        .valueStream()
-                        .map(column -> column.asText().split(" ", 2)[0])
-                        .toList()));
+    for (JsonNode table : described.path("tables")) {
+      List<String> columns = Json.texts(table.path("columns"));
+      tables.put(
+          table.path("name").asText(),
+          columns.stream().map(column -> column.split(" ", 2)[0]).toList());
+    }
     columnsByTable = described.has("error") ? null : tables;
     return tables;
   }

@@ -54,8 +54,7 @@ final class SqlMode {
         .operator()
         .screen()
         .print(
-            List.of(
-                "End a statement with a semicolon. \\? lists the commands; exit or Ctrl-D goes back."));
+            "End a statement with a semicolon. \\? lists the commands; exit or Ctrl-D goes back.");
     ConnectionMode.loop(shell, mode.reader, () -> mode.connection + " sql> ", ".sql", mode::run);
   }
 

@@ -11,17 +11,13 @@ import java.util.Optional;
 /** One file in which a client may have an entry. */
 public record Registration(Client client, boolean project, Path file) {
   static Registration of(Client client, boolean project, Machine machine) {
-    return new Registration(
-        client,
-        project,
-        project
-            ? client
-                .projectFile(machine)
-                .orElseThrow(
-                    () ->
-                        SluiceException.badParams(
-                            client.title() + " has no project file; leave out --project."))
-            : client.userFile(machine));
+    Optional<Path> file =
+        project ? client.projectFile(machine) : Optional.of(client.userFile(machine));
+    if (file.isEmpty()) {
+      throw SluiceException.badParams(
+          client.title() + " has no project file; leave out --project.");
+    }
+    return new Registration(client, project, file.get());
   }
 
   /** Each client's user-level file, and those of its project files that exist here. */

@@ -87,13 +87,12 @@ public record Setup(
     screen.print(changes.isEmpty() ? List.of(registration.file() + " is up to date.") : changes);
     for (Workspace workspace : workspaces) {
       screen.print(
-          List.of(
-              "%s reaches the workspace '%s' (%s, %s)."
-                  .formatted(
-                      client.title(),
-                      workspace.name(),
-                      workspace.environmentType().label(),
-                      workspace.effectivePolicy().label())));
+          "%s reaches the workspace '%s' (%s, %s)."
+              .formatted(
+                  client.title(),
+                  workspace.name(),
+                  workspace.environmentType().label(),
+                  workspace.effectivePolicy().label()));
     }
     var guard = new ShellGuard(registration, machine, home.get().path());
     Screen.Keyboard keyboard = screen.keyboard();
@@ -110,14 +109,12 @@ public record Setup(
               : List.of(client.title() + " has no permission rules."));
     } else if (offer) {
       screen.print(
-          List.of(
-              "To keep the agent's own shell away from the sluice command and its home: sluice setup "
-                  + registration.words()
-                  + " --guard"));
+          "To keep the agent's own shell away from the sluice command and its home: sluice setup "
+              + registration.words()
+              + " --guard");
     }
     if (!changes.isEmpty()) {
-      screen.print(
-          List.of("Restart " + client.title() + " to use it. 'sluice doctor' tests the entry."));
+      screen.print("Restart " + client.title() + " to use it. 'sluice doctor' tests the entry.");
     }
   }
 

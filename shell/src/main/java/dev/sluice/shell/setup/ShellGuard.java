@@ -1,6 +1,5 @@
 package dev.sluice.shell.setup;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
@@ -90,7 +89,7 @@ record ShellGuard(Registration registration, Machine machine, Path home) {
   private static List<String> denyList(Path file, boolean wanted, List<String> rules) {
     Settings settings = Settings.read(file);
     List<String> path = List.of("permissions", "deny");
-    var denied = new ArrayList<>(settings.get(path).valueStream().map(JsonNode::asText).toList());
+    var denied = new ArrayList<>(Json.texts(settings.get(path)));
     if (wanted
         ? denied.addAll(rules.stream().filter(rule -> !denied.contains(rule)).toList())
         : denied.removeAll(rules)) {

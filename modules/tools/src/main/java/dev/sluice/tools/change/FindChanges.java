@@ -3,8 +3,8 @@ package dev.sluice.tools.change;
 import static dev.sluice.core.tool.Syntax.TEXT;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Call;
 import dev.sluice.core.plan.ActivityFilter;
@@ -82,17 +82,14 @@ record FindChanges(ActivityFilter filter, @Nullable String run)
     return call.entries(
         entries ->
             changes.stream()
-                // An undo and the change that it took back make one undone change.
-                .filter(
-                    record ->
-                        !record.has("undid")
-                            || !record
-                                .path("undid")
-                                .valueStream()
-                                .map(JsonNode::asText)
-                                .allMatch(undos::contains))
+                .filter(record -> !takesBackOnly(record, undos))
                 .map(record -> judged(record, undoTools, entries, call.caller().principal()))
                 .toList());
+  }
+
+  /** An undo and the change that it took back make one undone change. */
+  private static boolean takesBackOnly(ObjectNode record, Set<String> undos) {
+    return record.has("undid") && undos.containsAll(Json.texts(record.path("undid")));
   }
 
   private List<ObjectNode> inRun(List<ObjectNode> records) {
@@ -150,17 +147,11 @@ record FindChanges(ActivityFilter filter, @Nullable String run)
     if (!record.has("undo") || record.path("tool").asText().equals(ChangeUndo.NAME)) {
       return new Change(record, Change.Status.IRREVERSIBLE, null);
     }
-    ToolSpec keeper =
-        undoTools.stream()
-            .filter(
-                tool ->
-                    entries
-                        .findAsFiled(
-                            tool.declaration().undoes(), record.path("undo").asText(), principal)
-                        .isPresent())
-            .findFirst()
-            .orElse(null);
-    return new Change(
-        record, keeper == null ? Change.Status.EXPIRED : Change.Status.UNDOABLE, keeper);
+    String id = record.path("undo").asText();
+    return undoTools.stream()
+        .filter(tool -> entries.findAsFiled(tool.declaration().undoes(), id, principal).isPresent())
+        .findFirst()
+        .map(keeper -> new Change(record, Change.Status.UNDOABLE, keeper))
+        .orElse(new Change(record, Change.Status.EXPIRED, null));
   }
 }

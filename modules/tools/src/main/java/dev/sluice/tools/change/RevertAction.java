@@ -3,6 +3,7 @@ package dev.sluice.tools.change;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Classification;
@@ -35,7 +36,12 @@ final class RevertAction implements Action<ObjectNode> {
     }
   }
 
-  private record Checked(Part part, Action<?> action, Preview preview) {}
+  private record Checked(Part part, Action<?> action, Preview preview) {
+    JsonNode findings() {
+      List<Long> revisions = part.operation().uses().stream().map(Saved::revision).toList();
+      return Json.array().add(Json.tree(revisions)).add(preview.findings());
+    }
+  }
 
   private final Revert revert;
   private final Call call;
@@ -61,17 +67,7 @@ final class RevertAction implements Action<ObjectNode> {
             checked.get(),
             each -> describe(each.part().undos()).set("preview", each.preview().shown())));
     shown.set("cannotUndo", revert.left());
-    return new Preview(
-        shown,
-        Json.array(
-            checked.get(),
-            each ->
-                Json.array()
-                    .add(
-                        Json.tree(
-                            each.part().operation().uses().stream().map(Saved::revision).toList()))
-                    .add(each.preview().findings())),
-        Classification.READ);
+    return new Preview(shown, Json.array(checked.get(), Checked::findings), Classification.READ);
   }
 
   @Override

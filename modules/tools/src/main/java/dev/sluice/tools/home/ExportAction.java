@@ -30,10 +30,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a workspace to a file. */
-record ExportAction(HomeOperation.Export export, Call call, Kinds kinds)
-    implements Action<ObjectNode> {
+public record ExportAction(HomeOperation.Export export, Call call) implements Action<ObjectNode> {
   @Override
   public Classification classify() {
     return Classification.write("it writes a local file");
@@ -54,37 +54,24 @@ record ExportAction(HomeOperation.Export export, Call call, Kinds kinds)
     var items = new TreeMap<String, SortedMap<String, ObjectNode>>();
     var byAgents = new TreeMap<String, List<String>>();
     ArrayNode leftOut = Json.array();
-    kinds
-        .byId()
-        .forEach(
-            (kind, type) -> {
-              for (Saved<? extends Record> saved : call.scope().list(type)) {
-                if (call.scope().tools().builtIn(type, saved.name()).isPresent()) {
-                  continue;
-                }
-                ObjectNode json = SecretSlots.withoutSecrets(saved.value());
-                if (Kind.of(type).export() == Stored.Export.NEVER) {
-                  leftOut
-                      .addObject()
-                      .put("kind", kind)
-                      .put("name", saved.name())
-                      .put("why", "it belongs to this home");
-                } else if (holdsCredential(saved.value(), json)) {
-                  leftOut
-                      .addObject()
-                      .put("kind", kind)
-                      .put("name", saved.name())
-                      .put(
-                          "why",
-                          "its plain text holds what looks like a credential; make that a secret");
-                } else {
-                  items.computeIfAbsent(kind, _ -> new TreeMap<>()).put(saved.name(), json);
-                  if (saved.agentEdited()) {
-                    byAgents.computeIfAbsent(kind, _ -> new ArrayList<>()).add(saved.name());
-                  }
-                }
-              }
-            });
+    for (var each : Kinds.of(call.scope().tools()).byId().entrySet()) {
+      String kind = each.getKey();
+      for (Saved<? extends Record> saved : call.scope().list(each.getValue())) {
+        if (call.scope().tools().builtIn(each.getValue(), saved.name()).isPresent()) {
+          continue;
+        }
+        ObjectNode json = SecretSlots.withoutSecrets(saved.value());
+        String why = whyLeftOut(saved.value(), json);
+        if (why != null) {
+          leftOut.addObject().put("kind", kind).put("name", saved.name()).put("why", why);
+          continue;
+        }
+        items.computeIfAbsent(kind, _ -> new TreeMap<>()).put(saved.name(), json);
+        if (saved.agentEdited()) {
+          byAgents.computeIfAbsent(kind, _ -> new ArrayList<>()).add(saved.name());
+        }
+      }
+    }
     Workspace workspace = call.workspace();
     write(
         new WorkspaceFile(
@@ -100,6 +87,15 @@ record ExportAction(HomeOperation.Export export, Call call, Kinds kinds)
             .put("path", path().toString())
             .put("items", items.values().stream().mapToInt(Map::size).sum());
     return leftOut.isEmpty() ? result : result.set("leftOut", leftOut);
+  }
+
+  private @Nullable String whyLeftOut(Record value, JsonNode json) {
+    if (Kind.of(value.getClass()).export() == Stored.Export.NEVER) {
+      return "it belongs to this home";
+    }
+    return holdsCredential(value, json)
+        ? "its plain text holds what looks like a credential; make that a secret"
+        : null;
   }
 
   /**

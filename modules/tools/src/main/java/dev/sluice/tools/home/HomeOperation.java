@@ -6,10 +6,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Workspaces as files. */
-public sealed interface HomeOperation<R> extends LocalOperation<R> {
+public sealed interface HomeOperation extends LocalOperation<ObjectNode> {
 
   /** Writes the call's workspace to {@code path} or, for null, into the home's exports. */
-  record Export(@Nullable String path) implements HomeOperation<ObjectNode> {}
+  record Export(@Nullable String path) implements HomeOperation {}
 
   /**
    * Reads a file into the workspace {@code name} or, for null, the one that the file names.
@@ -22,5 +22,5 @@ public sealed interface HomeOperation<R> extends LocalOperation<R> {
       Map<String, String> secrets,
       boolean replace,
       boolean loosen)
-      implements HomeOperation<ObjectNode> {}
+      implements HomeOperation {}
 }

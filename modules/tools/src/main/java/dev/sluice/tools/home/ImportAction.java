@@ -6,25 +6,17 @@ import dev.sluice.core.Lazy;
 import dev.sluice.core.area.Action;
 import dev.sluice.core.area.Call;
 import dev.sluice.core.area.Preview;
-import dev.sluice.core.text.TextFiles;
-import java.nio.file.Path;
 
 /**
  * Reads a workspace file. What was previewed is what is saved, even if the file changes meanwhile.
  */
-final class ImportAction implements Action<ObjectNode> {
+public final class ImportAction implements Action<ObjectNode> {
   private final Call call;
   private final Lazy<ImportPlan> plan;
 
-  ImportAction(HomeOperation.Import wanted, Call call, Kinds kinds) {
+  public ImportAction(HomeOperation.Import wanted, Call call) {
     this.call = call;
-    plan =
-        new Lazy<>(
-            () -> {
-              Path path = Path.of(wanted.path());
-              return new ImportPlan(
-                  wanted, WorkspaceFile.parse(TextFiles.read(path), path), call, kinds);
-            });
+    plan = new Lazy<>(() -> new ImportPlan(wanted, call));
   }
 
   @Override

@@ -23,6 +23,8 @@ import dev.sluice.core.saved.Variable;
 import dev.sluice.core.saved.Vouchable;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.text.Names;
+import dev.sluice.core.text.TextFiles;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,10 +63,12 @@ final class ImportPlan {
   private final ArrayNode replacedRevisions = Json.array();
   private int unchanged;
 
-  ImportPlan(HomeOperation.Import wanted, WorkspaceFile file, Call call, Kinds kinds) {
+  ImportPlan(HomeOperation.Import wanted, Call call) {
     this.wanted = wanted;
-    this.file = file;
     this.call = call;
+    Path path = Path.of(wanted.path());
+    file = WorkspaceFile.parse(TextFiles.read(path), path);
+    Kinds kinds = Kinds.of(call.scope().tools());
 
     String name = Names.checked("a workspace", requireNonNullElse(wanted.name(), file.name()));
     Optional<Saved<Workspace>> present = call.scope().find(Workspace.class, name);
@@ -102,18 +106,11 @@ final class ImportPlan {
             .put("effectivePolicy", workspace.effectivePolicy().label())
             .put("unchanged", unchanged);
     summary.set("changes", changes);
-    if (!kept.isEmpty()) {
-      summary.set("kept", kept);
-    }
-    if (!variables.isEmpty()) {
-      summary.set("readsEnvironment", Json.strings(variables));
-    }
-    if (!commands.isEmpty()) {
-      summary.set("runsCommands", commands);
-    }
-    if (!passwordFiles.isEmpty()) {
-      summary.set("readsFiles", Json.strings(passwordFiles));
-    }
+    ObjectNode optional = Json.object().set("kept", kept);
+    optional.set("readsEnvironment", Json.strings(variables));
+    optional.set("runsCommands", commands);
+    optional.set("readsFiles", Json.strings(passwordFiles));
+    summary.setAll(Json.sparse(optional));
     summary.set("secretsToSupply", toSupply);
     return toSupply.isEmpty()
         ? summary

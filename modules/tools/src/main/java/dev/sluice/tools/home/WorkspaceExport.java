@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
     example = "--path billing.sluice.json",
     atMost = Effect.WRITE,
     audience = Audience.OPERATOR)
-record WorkspaceExport(
+public record WorkspaceExport(
     @Arg("The file; by default one in the home's exports folder.") @Nullable String path)
     implements ToolInput {
   @Override

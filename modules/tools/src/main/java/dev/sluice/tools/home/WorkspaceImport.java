@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
     example = "--path billing.sluice.json --name billing",
     atMost = Effect.RISKY,
     audience = Audience.OPERATOR)
-record WorkspaceImport(
+public record WorkspaceImport(
     @Arg("The file.") String path,
     @Arg(value = "The workspace, if not the one that the file names.", names = Workspace.class)
         @Nullable String name,

@@ -73,18 +73,7 @@ final class Manual {
       return search(search, pages.containsKey(name) ? Set.of(name) : pages.keySet());
     }
     if (name.isEmpty()) {
-      return Json.listing(
-          "topics",
-          pages.keySet(),
-          page ->
-              Json.object()
-                  .put("topic", page)
-                  .put(
-                      "sections",
-                      sections(page).stream()
-                          .skip(1)
-                          .map(section -> anchor(section.heading()))
-                          .collect(joining(", "))));
+      return Json.listing("topics", pages.keySet(), this::outline);
     }
     if (pages.containsKey(name)) {
       return Json.object().put("topic", name).set("text", new Json.Verbatim(pages.get(name)));
@@ -95,6 +84,12 @@ final class Manual {
         .findFirst()
         .map(Manual::describe)
         .orElseGet(() -> search(name, pages.keySet()));
+  }
+
+  private ObjectNode outline(String page) {
+    Stream<String> anchors =
+        sections(page).stream().skip(1).map(section -> anchor(section.heading()));
+    return Json.object().put("topic", page).put("sections", anchors.collect(joining(", ")));
   }
 
   private ObjectNode search(String query, Set<String> within) {

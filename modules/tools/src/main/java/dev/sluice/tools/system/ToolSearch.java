@@ -58,14 +58,9 @@ final class ToolSearch {
     List<Map<String, Integer>> indexed = tools.stream().map(ToolSearch::index).toList();
     double[] scores = new double[tools.size()];
     for (String word : stems(query).distinct().limit(MAX_WORDS).toList()) {
-      double rarity =
-          Math.log(
-              1
-                  + (double) tools.size()
-                      / (1
-                          + indexed.stream()
-                              .filter(words -> words.getOrDefault(word, 0) > IN_ARGUMENTS)
-                              .count()));
+      long having =
+          indexed.stream().filter(words -> words.getOrDefault(word, 0) > IN_ARGUMENTS).count();
+      double rarity = Math.log(1 + (double) tools.size() / (1 + having));
       Arrays.setAll(scores, i -> scores[i] + rarity * indexed.get(i).getOrDefault(word, 0));
     }
     return IntStream.range(0, scores.length)

@@ -69,15 +69,10 @@ record WorkspaceNote(
     if (area == null && namesakes.size() < 2) {
       return first;
     }
-    return namesakes.stream()
-        .filter(saved -> saved.value().area().equals(area))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                SluiceException.badParams(
-                    "Give 'area' as one of: "
-                        + String.join(
-                            ", ", namesakes.stream().map(saved -> saved.value().area()).toList())
-                        + "."));
+    List<String> areas = namesakes.stream().map(saved -> saved.value().area()).toList();
+    if (area == null || !areas.contains(area)) {
+      throw SluiceException.badParams("Give 'area' as one of: " + String.join(", ", areas) + ".");
+    }
+    return namesakes.get(areas.indexOf(area));
   }
 }

@@ -1,9 +1,11 @@
 package dev.sluice.tools.workspace;
 
 import dev.sluice.core.tool.ToolInput;
+import dev.sluice.tools.home.WorkspaceExport;
+import dev.sluice.tools.home.WorkspaceImport;
 import java.util.List;
 
-/** The tools for workspaces, their variables and their environments. */
+/** The tools for workspaces, their variables, their environments and their files. */
 public final class WorkspaceTools {
   public static final List<Class<? extends ToolInput>> ALL =
       List.of(
@@ -19,7 +21,9 @@ public final class WorkspaceTools {
           WorkspaceSetVariable.class,
           WorkspaceDeleteVariable.class,
           WorkspaceListEnvironments.class,
-          WorkspaceDeleteEnvironment.class);
+          WorkspaceDeleteEnvironment.class,
+          WorkspaceExport.class,
+          WorkspaceImport.class);
 
   private WorkspaceTools() {}
 }

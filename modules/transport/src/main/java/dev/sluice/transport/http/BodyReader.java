@@ -41,25 +41,19 @@ final class BodyReader implements Runnable {
       Content.Chunk chunk = request.read();
       if (chunk == null) {
         if (deadline == null) {
-          deadline =
-              request
-                  .getComponents()
-                  .getScheduler()
-                  .schedule(() -> request.fail(new TimeoutException()), clientTimeout);
+          Scheduler scheduler = request.getComponents().getScheduler();
+          deadline = scheduler.schedule(() -> request.fail(new TimeoutException()), clientTimeout);
         }
         request.demand(this);
         return;
       }
       if (Content.Chunk.isFailure(chunk)) {
+        String late = "The body did not arrive within " + clientTimeout.toSeconds() + " s.";
         end(
-            () ->
-                refused.accept(
-                    chunk.getFailure() instanceof TimeoutException
-                        ? new Refusal(
-                            408,
-                            ErrorCode.BAD_PARAMS,
-                            "The body did not arrive within " + clientTimeout.toSeconds() + " s.")
-                        : new Refusal(400, ErrorCode.BAD_PARAMS, "The body broke off.")));
+            refused,
+            chunk.getFailure() instanceof TimeoutException
+                ? new Refusal(408, ErrorCode.BAD_PARAMS, late)
+                : new Refusal(400, ErrorCode.BAD_PARAMS, "The body broke off."));
         return;
       }
       byte[] part = new byte[chunk.remaining()];
@@ -67,21 +61,19 @@ final class BodyReader implements Runnable {
       chunk.release();
       body.writeBytes(part);
       if (chunk.isLast() && body.size() <= maxBytes) {
-        end(() -> whole.accept(body.toByteArray()));
+        end(whole, body.toByteArray());
         return;
       }
     }
     end(
-        () ->
-            refused.accept(
-                new Refusal(
-                    413, ErrorCode.TOO_LARGE, "The body is larger than " + maxBytes + " bytes.")));
+        refused,
+        new Refusal(413, ErrorCode.TOO_LARGE, "The body is larger than " + maxBytes + " bytes."));
   }
 
-  private void end(Runnable next) {
+  private <T> void end(Consumer<T> next, T outcome) {
     if (deadline != null) {
       deadline.cancel();
     }
-    next.run();
+    next.accept(outcome);
   }
 }

@@ -62,12 +62,10 @@ final class JettyCall implements HttpCall {
 
   @Override
   public void admitAgain() {
-    admission
-        .get()
-        .ifPresent(
-            refusal -> {
-              throw refusal.failure();
-            });
+    Optional<Refusal> refusal = admission.get();
+    if (refusal.isPresent()) {
+      throw refusal.get().failure();
+    }
   }
 
   void received(byte[] content) {
@@ -176,23 +174,21 @@ final class JettyCall implements HttpCall {
 
   /** Looks at the connection once a second, until the reply is sent. */
   void cancelWhenClientLeaves() {
+    Runnable look =
+        () -> {
+          if (heartbeats ? stream(":\n\n") : isConnected()) {
+            cancelWhenClientLeaves();
+          }
+        };
     var threads = request.getComponents();
     Executor executor = threads.getExecutor();
-    var _ =
-        threads
-            .getScheduler()
-            .schedule(
-                () -> {
-                  if (!ended) {
-                    executor.execute(
-                        () -> {
-                          if (heartbeats ? stream(":\n\n") : isConnected()) {
-                            cancelWhenClientLeaves();
-                          }
-                        });
-                  }
-                },
-                HEARTBEAT);
+    Runnable due =
+        () -> {
+          if (!ended) {
+            executor.execute(look);
+          }
+        };
+    var _ = threads.getScheduler().schedule(due, HEARTBEAT);
   }
 
   /** Jetty reads nothing while a request is handled, so it would not see the connection end. */

@@ -30,7 +30,7 @@ record Claims(
         claims.path("email").textValue(),
         !claims.path("email_verified").asBoolean(true),
         groups.isArray()
-            ? groups.valueStream().map(JsonNode::asText).toList()
+            ? Json.texts(groups)
             : groups.isTextual() ? List.of(groups.asText()) : null);
   }
 

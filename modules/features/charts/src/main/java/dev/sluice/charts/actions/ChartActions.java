@@ -76,15 +76,13 @@ public record ChartActions(Call call) {
                 .hint("Use a name again, or free one with chart_delete.");
           }
           var data = new ChartData(call.masker().mask(draw.chart().title()));
-          draw.chart()
-              .layers()
-              .forEach(
-                  layer ->
-                      data.addLayer(
-                          layer,
-                          sink -> {
-                            var _ = reader.read(query(layer), sink);
-                          }));
+          for (Chart.Layer layer : draw.chart().layers()) {
+            data.addLayer(
+                layer,
+                sink -> {
+                  var _ = reader.read(query(layer), sink);
+                });
+          }
           Plot plot = data.plot(draw.canvas());
           var painter = new Painter(plot, draw.canvas(), call.home().folder("fonts"));
           byte[] picture = painter.paint(draw.canvas().format());

@@ -14,6 +14,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jfree.chart.axis.DateAxis;
 import org.jfree.chart.axis.DateTickUnit;
@@ -32,10 +33,7 @@ record Axes(Plot plot, Style style) {
   private static final double DAY = 86_400_000;
 
   ValueAxis x() {
-    DoubleSummaryStatistics range =
-        plot.series().stream()
-            .flatMapToDouble(series -> Arrays.stream(series.x()))
-            .summaryStatistics();
+    DoubleSummaryStatistics range = xs().summaryStatistics();
     String name = Style.label(plot.xLabel(), LONGEST_NAME);
     ValueAxis axis =
         switch (plot.scale()) {
@@ -88,19 +86,11 @@ record Axes(Plot plot, Style style) {
     var axis = new NumberAxis(name);
     axis.setAutoRangeIncludesZero(false);
     axis.setAutoRangeMinimumSize(1e-30);
+    double[] finite =
+        values.stream().flatMapToDouble(Arrays::stream).filter(Double::isFinite).toArray();
     boolean whole =
-        !values.isEmpty()
-            && values.stream()
-                .flatMapToDouble(Arrays::stream)
-                .filter(Double::isFinite)
-                .allMatch(value -> value == Math.rint(value));
-    double largest =
-        values.stream()
-            .flatMapToDouble(Arrays::stream)
-            .filter(Double::isFinite)
-            .map(Math::abs)
-            .max()
-            .orElse(0);
+        !values.isEmpty() && Arrays.stream(finite).allMatch(value -> value == Math.rint(value));
+    double largest = Arrays.stream(finite).map(Math::abs).max().orElse(0);
     String pattern =
         largest >= 1e15 || (largest > 0 && largest < 1e-6)
             ? "0.####E0"
@@ -108,16 +98,14 @@ record Axes(Plot plot, Style style) {
     axis.setStandardTickUnits(
         new NumberTickUnitSource(
             whole, new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT))));
-    if (!grouped
-        && plot.series().stream()
-                .flatMapToDouble(series -> Arrays.stream(series.x()))
-                .distinct()
-                .limit(2)
-                .count()
-            < 2) {
+    if (!grouped && xs().distinct().limit(2).count() < 2) {
       axis.setAutoRangeMinimumSize(2);
     }
     return axis;
+  }
+
+  private DoubleStream xs() {
+    return plot.series().stream().flatMapToDouble(series -> Arrays.stream(series.x()));
   }
 
   private ValueAxis categories(String name) {

@@ -91,15 +91,7 @@ record PanelReader(Viewer viewer) {
     }
     List<String> names = rows.columns().stream().map(Rows.Column::name).toList();
     List<Boolean> numeric =
-        IntStream.range(0, names.size())
-            .mapToObj(
-                i ->
-                    rows.rows().stream()
-                        .allMatch(
-                            row ->
-                                row.get(i).isNull()
-                                    || Cells.isNumeric(row.get(i), rows.columns().get(i))))
-            .toList();
+        IntStream.range(0, names.size()).mapToObj(i -> isNumeric(rows, i)).toList();
     ObjectNode summary = Json.object().put("rowCount", rows.rows().size());
     summary.set("columns", Json.strings(names));
     summary.set(
@@ -110,6 +102,12 @@ record PanelReader(Viewer viewer) {
     return new Shown(
         new Content.Table(names, numeric, rows.rows(), rows.truncated()),
         rows.truncated() ? summary.put("note", "The query has more rows than these.") : summary);
+  }
+
+  private static boolean isNumeric(Rows rows, int column) {
+    return rows.rows().stream()
+        .map(row -> row.get(column))
+        .allMatch(cell -> cell.isNull() || Cells.isNumeric(cell, rows.columns().get(column)));
   }
 
   private static Shown number(Rows rows, Panel.NumberBody body) {

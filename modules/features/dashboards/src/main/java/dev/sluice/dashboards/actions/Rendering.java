@@ -101,12 +101,9 @@ final class Rendering {
 
   /** Runs every query, and throws unless they all work or have a source that is down. */
   ObjectNode check() {
-    dashboard
-        .inputs()
-        .properties()
-        .forEach(
-            model ->
-                Fields.check("The inputs", () -> call.scope().get(Model.class, model.getKey())));
+    for (var model : dashboard.inputs().properties()) {
+      Fields.check("The inputs", () -> call.scope().get(Model.class, model.getKey()));
+    }
     Readings readings = read(dashboard.panels(), true);
     var failures = new LinkedHashMap<String, SluiceException>();
     readings

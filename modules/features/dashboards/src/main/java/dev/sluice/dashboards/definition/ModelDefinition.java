@@ -8,7 +8,6 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.plan.Scope;
 import dev.sluice.core.text.Names;
-import dev.sluice.core.tool.ValueType;
 import dev.sluice.evidence.source.Source;
 import dev.sluice.evidence.source.Sources;
 import dev.sluice.flows.template.Arguments;
@@ -123,10 +122,7 @@ public record ModelDefinition(
     return new Capture(
         Sources.table(fields.required("name")),
         fields.required("tool"),
-        fields
-            .get("arguments")
-            .map(value -> new ValueType.AnyObject().bind(value, "arguments"))
-            .orElseGet(Json::object),
+        fields.object("arguments"),
         fields.text("field").orElse(null),
         fields.whole("maxPages", 1, 100_000).orElse(null));
   }

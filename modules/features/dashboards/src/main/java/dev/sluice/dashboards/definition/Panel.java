@@ -61,7 +61,13 @@ public record Panel(
   public record NoteBody(String text) implements Body {}
 
   /** A layer as charts describe it, and the query that gives its rows here. */
-  public record Layer(Query query, Chart.Layer drawn) {}
+  public record Layer(Query query, Chart.Layer drawn) {
+    static Layer saved(Chart.Layer layer) {
+      Sql sql = layer.sql();
+      return new Layer(
+          new Query(Query.Origin.CONNECTION, layer.connection(), sql.text(), sql.params()), layer);
+    }
+  }
 
   static Panel of(JsonNode json, Duration usualRefresh) {
     Type type = typeOf(json);
@@ -170,17 +176,7 @@ public record Panel(
     return switch (body) {
       case ChartBody(var layers) -> layers;
       case SavedChartBody(var name) ->
-          scope.get(Chart.class, name).value().layers().stream()
-              .map(
-                  layer ->
-                      new Layer(
-                          new Query(
-                              Query.Origin.CONNECTION,
-                              layer.connection(),
-                              layer.sql().text(),
-                              layer.sql().params()),
-                          layer))
-              .toList();
+          scope.get(Chart.class, name).value().layers().stream().map(Layer::saved).toList();
       default -> List.of();
     };
   }

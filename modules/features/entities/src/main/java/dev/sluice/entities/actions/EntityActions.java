@@ -75,14 +75,11 @@ public final class EntityActions implements Binder {
   private static ObjectNode digest(EntityModel model, Exposure exposure) {
     ObjectNode digest = Json.object().set("dataclasses", model.digest());
     ArrayNode callable = digest.putArray("callable_actions");
-    exposure
-        .methods()
-        .forEach(
-            (name, method) -> {
-              if (exposure.allowCall() && model.grants().calls(name)) {
-                callable.add(method.describe(name));
-              }
-            });
+    for (var method : exposure.methods().entrySet()) {
+      if (exposure.allowCall() && model.grants().calls(method.getKey())) {
+        callable.add(method.getValue().describe(method.getKey()));
+      }
+    }
     return digest;
   }
 

@@ -88,6 +88,14 @@ public record EntityMethod(
       return value;
     }
 
+    ObjectNode describe() {
+      return Json.object()
+          .put("name", name)
+          .put("type", type.label())
+          .put("required", required)
+          .put("purpose", requireNonNullElse(purpose, ""));
+    }
+
     private static JsonNode parsed(JsonNode text) {
       try {
         return Json.MAPPER.readTree(text.textValue());
@@ -109,18 +117,9 @@ public record EntityMethod(
   }
 
   public ObjectNode describe(String name) {
-    ObjectNode description = Json.object().put("name", name);
-    description.set(
-        "args",
-        Json.array(
-            args,
-            arg ->
-                Json.object()
-                    .put("name", arg.name())
-                    .put("type", arg.type().label())
-                    .put("required", arg.required())
-                    .put("purpose", requireNonNullElse(arg.purpose(), ""))));
-    return description
+    return Json.object()
+        .put("name", name)
+        .<ObjectNode>set("args", Json.array(args, Parameter::describe))
         .put("return", returns.label())
         .put("purpose", requireNonNullElse(purpose, ""));
   }

@@ -11,7 +11,17 @@ public sealed interface EntityRequest {
   /** The most entities on a page. */
   int MAX_LIMIT = 80;
 
-  String action();
+  default String action() {
+    return switch (this) {
+      case Digest _ -> "get_schema_digest";
+      case Query _ -> "query_entities";
+      case Get _ -> "get_entity";
+      case Create _ -> "create_entity";
+      case Update _ -> "update_entity";
+      case Delete _ -> "delete_entity";
+      case CallMethod _ -> "call_method";
+    };
+  }
 
   default ObjectNode describe() {
     return Json.object().put("action", action()).setAll((ObjectNode) Json.tree(this));
@@ -25,12 +35,7 @@ public sealed interface EntityRequest {
   /** A request that changes one entity. */
   sealed interface Change extends OnTable {}
 
-  record Digest() implements EntityRequest {
-    @Override
-    public String action() {
-      return "get_schema_digest";
-    }
-  }
+  record Digest() implements EntityRequest {}
 
   record Query(
       String dataclass,
@@ -40,45 +45,16 @@ public sealed interface EntityRequest {
       @Nullable List<String> attributes,
       @Nullable Long offset,
       @Nullable Long limit)
-      implements OnTable {
-    @Override
-    public String action() {
-      return "query_entities";
-    }
-  }
+      implements OnTable {}
 
-  record Get(String dataclass, JsonNode key, @Nullable List<String> attributes) implements OnTable {
-    @Override
-    public String action() {
-      return "get_entity";
-    }
-  }
+  record Get(String dataclass, JsonNode key, @Nullable List<String> attributes)
+      implements OnTable {}
 
-  record Create(String dataclass, ObjectNode values) implements Change {
-    @Override
-    public String action() {
-      return "create_entity";
-    }
-  }
+  record Create(String dataclass, ObjectNode values) implements Change {}
 
-  record Update(String dataclass, JsonNode key, ObjectNode values) implements Change {
-    @Override
-    public String action() {
-      return "update_entity";
-    }
-  }
+  record Update(String dataclass, JsonNode key, ObjectNode values) implements Change {}
 
-  record Delete(String dataclass, JsonNode key) implements Change {
-    @Override
-    public String action() {
-      return "delete_entity";
-    }
-  }
+  record Delete(String dataclass, JsonNode key) implements Change {}
 
-  record CallMethod(String name, List<JsonNode> args) implements EntityRequest {
-    @Override
-    public String action() {
-      return "call_method";
-    }
-  }
+  record CallMethod(String name, List<JsonNode> args) implements EntityRequest {}
 }

@@ -27,15 +27,11 @@ record EntityListSources() implements ToolInput {
       if (!exposure.isEmpty()) {
         exposures.add(exposure.describe(connection.name()));
       }
-      exposure
-          .methods()
-          .forEach(
-              (name, method) ->
-                  methods
-                      .addObject()
-                      .put("connection", connection.name())
-                      .put("name", name)
-                      .setAll((ObjectNode) Json.tree(method)));
+      for (var method : exposure.methods().entrySet()) {
+        ObjectNode row =
+            methods.addObject().put("connection", connection.name()).put("name", method.getKey());
+        row.setAll((ObjectNode) Json.tree(method.getValue()));
+      }
     }
     return Plan.answer(
         result.set(

@@ -43,17 +43,14 @@ enum Comparison implements Labelled {
 
   /** Null is neither more nor less than anything. */
   private boolean ordered(JsonNode left, JsonNode right, IntPredicate wanted) {
-    return !left.isNull()
-        && !right.isNull()
-        && wanted.test(
-            numericOrder(left, right)
-                .orElseGet(
-                    () -> {
-                      if (left.isTextual() && right.isTextual()) {
-                        return left.textValue().compareTo(right.textValue());
-                      }
-                      throw mismatch(left, right);
-                    }));
+    if (left.isNull() || right.isNull()) {
+      return false;
+    }
+    Optional<Integer> numeric = numericOrder(left, right);
+    if (numeric.isEmpty() && !(left.isTextual() && right.isTextual())) {
+      throw mismatch(left, right);
+    }
+    return wanted.test(numeric.orElseGet(() -> left.textValue().compareTo(right.textValue())));
   }
 
   private static Optional<Integer> numericOrder(JsonNode left, JsonNode right) {

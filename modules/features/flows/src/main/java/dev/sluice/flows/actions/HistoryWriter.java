@@ -93,29 +93,15 @@ final class HistoryWriter {
   }
 
   private Run save(BiFunction<RunStore, Run, Run> change) {
-    Run saved =
-        RunStore.open(
-            context,
-            run.workspaceId(),
-            store -> {
-              Run current =
-                  store
-                      .find(run.id())
-                      .filter(
-                          found ->
-                              found.status() == RunStatus.RUNNING
-                                  && found.state().lease().equals(run.state().lease()))
-                      .orElseThrow(
-                          () ->
-                              SluiceException.conflict(
-                                  "The run "
-                                      + run.id()
-                                      + " is no longer this process's to drive."));
-              unsaved.forEach(position -> store.put(current, position, records.get(position)));
-              return store.put(
-                  change.apply(store, current.advanced(records.size(), failure, store.now())));
-            });
+    Run saved = RunStore.open(context, run.workspaceId(), store -> write(store, change));
     unsaved.clear();
     return saved;
+  }
+
+  private Run write(RunStore store, BiFunction<RunStore, Run, Run> change) {
+    String lost = "The run " + run.id() + " is no longer this process's to drive.";
+    Run current = store.stillHeld(run).orElseThrow(() -> SluiceException.conflict(lost));
+    unsaved.forEach(position -> store.put(current, position, records.get(position)));
+    return store.put(change.apply(store, current.advanced(records.size(), failure, store.now())));
   }
 }

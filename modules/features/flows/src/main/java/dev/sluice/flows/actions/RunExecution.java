@@ -197,20 +197,14 @@ final class RunExecution {
 
   /** The effect that was agreed or, if the step has waited, the graver one that it asked for. */
   private Effect mostItCanDo(Step step, @Nullable Integer index) {
-    return step.repeats()
-        ? Effect.READ
-        : consent
-            .agreedFor(step, index)
-            .effect()
-            .orGraver(
-                pending.done().stream()
-                    .filter(
-                        earlier ->
-                            earlier.status() == StepRecord.Status.WAITING
-                                && earlier.key().equals(step.key(index)))
-                    .map(StepRecord::effect)
-                    .findFirst()
-                    .orElse(Effect.READ));
+    Effect asked =
+        pending.done().stream()
+            .filter(earlier -> earlier.status() == StepRecord.Status.WAITING)
+            .filter(earlier -> earlier.key().equals(step.key(index)))
+            .map(StepRecord::effect)
+            .findFirst()
+            .orElse(Effect.READ);
+    return step.repeats() ? Effect.READ : consent.agreedFor(step, index).effect().orGraver(asked);
   }
 
   /** The record is on disk before the call is made, so a write is never repeated unknowingly. */

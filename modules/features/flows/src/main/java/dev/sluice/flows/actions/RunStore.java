@@ -46,9 +46,8 @@ record RunStore(Entries entries, AreaContext context) {
         .orElseThrow(
             () ->
                 SluiceException.notFound(
-                    "There is no run '"
-                        + Names.abbreviate(id)
-                        + "' in this workspace. Runs are kept for 30 days."));
+                    "There is no run '%s' in this workspace. Runs are kept for 30 days."
+                        .formatted(Names.abbreviate(id))));
   }
 
   Optional<Run> find(String id) {
@@ -106,20 +105,22 @@ record RunStore(Entries entries, AreaContext context) {
     return run;
   }
 
-  void put(Run run, Source source) {
-    entries.put(run.id(), source, PARTS_KEPT_FOR);
-  }
-
-  void put(Run run, SealedConsent agreed) {
-    entries.put(run.id(), agreed, PARTS_KEPT_FOR);
-  }
-
-  void put(Run run, Result result) {
-    entries.put(run.id(), result, PARTS_KEPT_FOR);
+  /** Stores its {@link Source}, {@link SealedConsent} or {@link Result}. */
+  void put(Run run, Record part) {
+    entries.put(run.id(), part, PARTS_KEPT_FOR);
   }
 
   void put(Run run, int position, StepRecord step) {
     entries.put(run.id() + "/" + position, step, PARTS_KEPT_FOR);
+  }
+
+  /** The run as it is now, unless the execution that {@code mine} names has lost it. */
+  Optional<Run> stillHeld(Run mine) {
+    return find(mine.id())
+        .filter(
+            now ->
+                now.status() == RunStatus.RUNNING
+                    && now.state().lease().equals(mine.state().lease()));
   }
 
   private Run interruptedIfAbandoned(Run run) {

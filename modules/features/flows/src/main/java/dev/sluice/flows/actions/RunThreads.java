@@ -14,7 +14,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.Function;
 
 /** The runs that this process executes, each on a thread of its own. */
 final class RunThreads {
@@ -51,9 +51,8 @@ final class RunThreads {
     Run run;
     try {
       run =
-          RunStore.open(
-              context,
-              pending.run().workspaceId(),
+          inStore(
+              pending.run(),
               store -> {
                 prepare.accept(store);
                 return store.put(
@@ -122,30 +121,12 @@ final class RunThreads {
 
   /** Stops the run when any process asks to cancel it, and renews its heartbeat meanwhile. */
   private void watch(Run run, RunExecution execution, Cancellation over) {
-    Predicate<Run> stillMine =
-        now ->
-            now.status() == RunStatus.RUNNING
-                && now.state().lease().equals(run.state().lease())
-                && !now.state().cancelAsked();
+
     // Most runs end within this delay, and then the store need not be read.
     LockSupport.parkNanos(FIRST_POLL.toNanos());
     while (!over.isCancelled()) {
       try {
-        if (!notices(run)
-            .await(
-                () ->
-                    RunStore.open(
-                        context,
-                        run.workspaceId(),
-                        store ->
-                            store
-                                .find(run.id())
-                                .filter(stillMine)
-                                .map(now -> renewHeartbeat(store, now))
-                                .isPresent()),
-                going -> !going,
-                Lease.HEARTBEAT,
-                over)) {
+        if (!notices(run).await(() -> goesOn(run), going -> !going, Lease.HEARTBEAT, over)) {
           execution.stop(RunStatus.CANCELLED);
           return;
         }
@@ -153,6 +134,17 @@ final class RunThreads {
         LockSupport.parkNanos(GRACE.toNanos());
       }
     }
+  }
+
+  private boolean goesOn(Run run) {
+    return inStore(
+        run,
+        store ->
+            store
+                .stillHeld(run)
+                .filter(now -> !now.state().cancelAsked())
+                .map(now -> renewHeartbeat(store, now))
+                .isPresent());
   }
 
   private static Run renewHeartbeat(RunStore store, Run run) {
@@ -168,11 +160,7 @@ final class RunThreads {
       var _ =
           notices(waiting)
               .await(
-                  () ->
-                      RunStore.open(
-                          context,
-                          waiting.workspaceId(),
-                          store -> store.approvals().isPending(approval)),
+                  () -> inStore(waiting, store -> store.approvals().isPending(approval)),
                   unanswered -> !unanswered,
                   WATCH_APPROVAL_FOR,
                   closing);
@@ -216,6 +204,10 @@ final class RunThreads {
       Thread.currentThread().interrupt();
       throw new SluiceException(ErrorCode.CANCELLED, "The wait for a run was interrupted.", e);
     }
+  }
+
+  private <T> T inStore(Run run, Function<RunStore, T> work) {
+    return RunStore.open(context, run.workspaceId(), work);
   }
 
   private Notices notices(Run run) {

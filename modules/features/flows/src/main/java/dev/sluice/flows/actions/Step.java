@@ -2,9 +2,7 @@ package dev.sluice.flows.actions;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
-import dev.sluice.core.tool.ValueType;
 import dev.sluice.flows.template.Fields;
 import dev.sluice.flows.template.References;
 import java.util.function.Function;
@@ -57,7 +55,7 @@ record Step(
         new Step(
             fields.identifier("id"),
             call.text("tool").orElse(null),
-            argumentsOf(call),
+            call.object("arguments"),
             fields.get("when").map(Condition::of).orElse(null),
             fields.get("forEach").orElse(null),
             fields.whole("maxItems", 1, 1000).orElse(100),
@@ -82,16 +80,10 @@ record Step(
   private static Fields called(Fields step) {
     Fields call = step;
     while (call.text("tool").filter("tool_call"::equals).isPresent()) {
-      call = Fields.of(argumentsOf(call), "arguments", "tool", "arguments");
+      call = Fields.of(call.object("arguments"), "arguments", "tool", "arguments");
       var _ = call.required("tool");
     }
     return call;
-  }
-
-  private static ObjectNode argumentsOf(Fields call) {
-    return call.get("arguments")
-        .map(value -> new ValueType.AnyObject().bind(value, "arguments"))
-        .orElseGet(Json::object);
   }
 
   /** Whether its call may be made more than once, which only a read may. */

@@ -145,18 +145,13 @@ record StepRecord(
   }
 
   ObjectNode summary() {
-    ObjectNode summary =
+    return Json.sparse(
         Json.object()
             .put("id", key())
             .put("tool", tool)
             .put("status", status.label())
-            .put("ms", ms);
-    if (cleanup) {
-      summary.put("cleanup", true);
-    }
-    if (attempts > 1) {
-      summary.put("attempts", attempts);
-    }
-    return summary.removeNulls();
+            .put("ms", ms)
+            .put("cleanup", cleanup)
+            .put("attempts", attempts > 1 ? attempts : null));
   }
 }

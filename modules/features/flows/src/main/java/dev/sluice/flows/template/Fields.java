@@ -85,6 +85,13 @@ public record Fields(ObjectNode json) {
     return get(name).map(value -> type.cast(choice.bind(value, name)));
   }
 
+  /** An object, which may be given as JSON text. One that is left out is empty. */
+  public ObjectNode object(String name) {
+    return get(name)
+        .map(value -> new ValueType.AnyObject().bind(value, name))
+        .orElseGet(Json::object);
+  }
+
   public Optional<Boolean> flag(String name) {
     return get(name).map(value -> new ValueType.Flag().bind(value, name));
   }

@@ -67,7 +67,7 @@ final class KeyScan {
       return stream(sink);
     }
     List<KeySummary> keys = page(requireNonNullElse(scan.limit(), USUAL_LIMIT));
-    ObjectNode result = Values.result(call, values -> Json.listing("keys", keys, values::summary));
+    ObjectNode result = describe(keys);
     return node < masters.size()
         ? result.put("nextCursor", mastersHash() + "n" + node + "c" + Long.toHexString(cursor))
         : result;
@@ -83,9 +83,7 @@ final class KeyScan {
             new Rows.Column("ttlMs", "integer")));
     long rows = 0;
     while (node < masters.size()) {
-      List<KeySummary> keys = page(5 * STEP);
-      for (JsonNode key :
-          Values.result(call, values -> Json.listing("keys", keys, values::summary)).path("keys")) {
+      for (JsonNode key : describe(page(5 * STEP)).path("keys")) {
         if (!sink.row(Json.array().addAll(key.valueStream().toList()))) {
           return Json.object().put("rowCount", rows);
         }
@@ -93,6 +91,10 @@ final class KeyScan {
       }
     }
     return Json.object().put("rowCount", rows);
+  }
+
+  private ObjectNode describe(List<KeySummary> keys) {
+    return Values.result(call, values -> Json.listing("keys", keys, values::summary));
   }
 
   private List<KeySummary> page(int limit) {

@@ -36,12 +36,12 @@ public final class CommandSecrets {
   /** A list may come as JSON text, and a whole line may come by mistake. */
   private static List<String> wordsOf(JsonNode command) {
     if (command.isArray() && command.size() != 1) {
-      return command.valueStream().map(JsonNode::asText).toList();
+      return Json.texts(command);
     }
     String text = (command.isArray() ? command.get(0) : command).asText().strip();
     try {
       return text.startsWith("[")
-          ? Json.parse(text, "'command'").valueStream().map(JsonNode::asText).toList()
+          ? Json.texts(Json.parse(text, "'command'"))
           : List.of(text.split("\\s+"));
     } catch (SluiceException notJson) {
       return List.of(Secret.MASK);

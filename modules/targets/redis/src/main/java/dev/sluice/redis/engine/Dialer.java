@@ -159,7 +159,7 @@ public record Dialer(
             .get()
             .<Socket>map(way -> way.connect(server, cancellation))
             .orElseGet(() -> new Socket(Proxy.NO_PROXY));
-    try (var _ = cancellation.onCancel(() -> close(socket))) {
+    try (var _ = cancellation.onCancel(() -> Link.close(socket))) {
       if (!socket.isConnected()) {
         socket.setTcpNoDelay(true);
         socket.connect(
@@ -173,7 +173,7 @@ public record Dialer(
       secured.startHandshake();
       return new Link(server, socket, secured);
     } catch (IOException e) {
-      close(socket);
+      Link.close(socket);
       cancellation.check();
       throw e.getCause() instanceof RefusedCertificate refused
           ? refused.explain("redis_trust_certificate", name)
@@ -184,16 +184,8 @@ public record Dialer(
                   : String.valueOf(e.getMessage()),
               e);
     } catch (SluiceException failure) {
-      close(socket);
+      Link.close(socket);
       throw failure;
-    }
-  }
-
-  private static void close(Socket socket) {
-    try {
-      socket.close();
-    } catch (IOException e) {
-      // It is of no more use either way.
     }
   }
 

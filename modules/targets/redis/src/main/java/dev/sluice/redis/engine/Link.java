@@ -150,6 +150,10 @@ public final class Link implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    close(socket);
+  }
+
+  static void close(Socket socket) {
     try {
       socket.close();
     } catch (IOException e) {

@@ -45,17 +45,14 @@ public record RedisConnection(
 
   @Override
   public ObjectNode describe() {
-    ObjectNode description = Json.object().put("engine", "redis").put("url", address.url());
-    if (tls.mode() != null) {
-      description.put("tls", tls.mode().label());
-    }
-    if (!certificates.isEmpty()) {
-      description.set("acceptedCertificates", Json.tree(certificates));
-    }
-    if (via != null) {
-      description.put("via", via);
-    }
-    return readOnly ? description.put("readOnly", true) : description;
+    return Json.sparse(
+        Json.object()
+            .put("engine", "redis")
+            .put("url", address.url())
+            .put("tls", tls.mode() == null ? null : tls.mode().label())
+            .<ObjectNode>set("acceptedCertificates", Json.tree(certificates))
+            .put("via", via)
+            .put("readOnly", readOnly));
   }
 
   /** A database number is no wall, since commands such as FLUSHALL reach them all. */

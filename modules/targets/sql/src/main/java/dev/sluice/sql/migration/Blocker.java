@@ -47,8 +47,8 @@ public record Blocker(
             .put("application", application)
             .put("state", state)
             .put("seconds", seconds)
-            .put("query", withQuery ? query : null);
-    json.properties().removeIf(field -> field.getValue().isNull());
+            .put("query", withQuery ? query : null)
+            .removeNulls();
     return certain ? json : json.put("certain", false);
   }
 

@@ -39,10 +39,9 @@ public record TableLock(
             .put("work", work.label())
             .put("rows", rows)
             .put("bytes", bytes)
-            .put("lock", lock);
-    if (algorithm != null) {
-      json.put("algorithm", algorithm);
-    }
+            .put("lock", lock)
+            .put("algorithm", algorithm)
+            .removeNulls();
     heldBy.stream()
         .limit(MAX_HOLDERS)
         .forEach(holder -> json.withArrayProperty("heldBy").add(holder.toJson(withQueries)));

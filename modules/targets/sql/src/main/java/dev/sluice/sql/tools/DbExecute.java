@@ -86,15 +86,12 @@ record DbExecute(
           "checks",
           Json.array(executed.checks(), rows -> rows.toJson().remove(List.of("nextOffset"))));
     }
-    if (executed.undo() != null) {
-      result.put("undo", executed.undo());
-    }
-    if (executed.noUndo() != null) {
-      result.put("noUndo", executed.noUndo());
-    }
-    if (!executed.notices().isEmpty()) {
-      result.set("notices", Json.strings(executed.notices()));
-    }
+    result.setAll(
+        Json.sparse(
+            Json.object()
+                .put("undo", executed.undo())
+                .put("noUndo", executed.noUndo())
+                .set("notices", Json.strings(executed.notices()))));
     Rows returned = executed.returned();
     return returned == null
         ? result

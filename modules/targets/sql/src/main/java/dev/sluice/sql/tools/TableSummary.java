@@ -16,13 +16,13 @@ final class TableSummary {
   private TableSummary() {}
 
   static ObjectNode of(Table table) {
-    ObjectNode summary = Json.object().put("name", table.qualifiedName()).put("kind", table.kind());
-    if (table.comment() != null) {
-      summary.put("comment", table.comment());
-    }
-    if (table.rowEstimate() != null) {
-      summary.put("rowEstimate", table.rowEstimate());
-    }
+    ObjectNode summary =
+        Json.object()
+            .put("name", table.qualifiedName())
+            .put("kind", table.kind())
+            .put("comment", table.comment())
+            .put("rowEstimate", table.rowEstimate())
+            .removeNulls();
     add(summary, "columns", table.columns().stream().map(TableSummary::column));
     add(summary, "primaryKey", table.primaryKey().stream());
     add(

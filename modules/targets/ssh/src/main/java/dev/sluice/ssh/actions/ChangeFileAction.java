@@ -149,15 +149,12 @@ final class ChangeFileAction implements Action<ObjectNode> {
   private byte[] patchable(String path, FileVersion before) {
     // A patch counts as reading the file, since a match or a miss would confirm a guess.
     FileReads.refuseSecret(hosts.paths().reading(path));
-    return before
-        .content()
-        .orElseThrow(
-            () ->
-                before.file().isEmpty()
-                    ? SluiceException.notFound("There is no " + path + " on the host.")
-                        .hint("ssh_write_file makes a new file.")
-                    : SluiceException.tooLarge(
-                        path + " is larger than 16 MiB, the most that a patch takes."));
+    if (before.file().isEmpty()) {
+      throw SluiceException.notFound("There is no " + path + " on the host.")
+          .hint("ssh_write_file makes a new file.");
+    }
+    String tooLarge = path + " is larger than 16 MiB, the most that a patch takes.";
+    return before.content().orElseThrow(() -> SluiceException.tooLarge(tooLarge));
   }
 
   private NewContent restored(List<FileUndo> undos, String path, FileVersion now)

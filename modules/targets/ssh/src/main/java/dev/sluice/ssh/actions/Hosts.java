@@ -19,6 +19,7 @@ import dev.sluice.ssh.model.AllowedRead;
 import dev.sluice.ssh.model.HostKey;
 import dev.sluice.ssh.model.RemoteCommand;
 import dev.sluice.ssh.model.SshConnection;
+import dev.sluice.ssh.model.SshHost;
 import dev.sluice.ssh.model.SshLogin;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -52,18 +53,12 @@ record Hosts(SshEngine engine, LocalUser user, RemotePaths paths) {
   }
 
   static Route route(Call call, Saved<SshConnection> connection) {
-    return new Route(
-        connection.value().route().stream()
-            .map(
-                host ->
-                    new Route.Hop(
-                        host,
-                        call.scope()
-                            .find(HostKey.class, host.knownAs())
-                            .map(Saved::value)
-                            .orElse(null),
-                        credentials(host.login(), call)))
-            .toList());
+    return new Route(connection.value().route().stream().map(host -> hop(call, host)).toList());
+  }
+
+  private static Route.Hop hop(Call call, SshHost host) {
+    HostKey key = call.scope().find(HostKey.class, host.knownAs()).map(Saved::value).orElse(null);
+    return new Route.Hop(host, key, credentials(host.login(), call));
   }
 
   private static Map<Secret, Credential> credentials(SshLogin login, Call call) {

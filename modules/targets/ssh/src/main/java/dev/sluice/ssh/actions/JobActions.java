@@ -213,11 +213,11 @@ record JobActions(Hosts hosts, Call call) {
   }
 
   private static ObjectNode describe(SshJob job, Jobs.State state) {
-    ObjectNode description = job.describe().put("status", state.status().label());
-    if (state.exitCode() != null) {
-      description.put("exitCode", state.exitCode());
-    }
-    return state.outputFull() ? description.put("outputDropped", true) : description;
+    return Json.sparse(
+        job.describe()
+            .put("status", state.status().label())
+            .put("exitCode", state.exitCode())
+            .put("outputDropped", state.outputFull()));
   }
 
   private static ObjectNode unknown(SshJob job, String why) {

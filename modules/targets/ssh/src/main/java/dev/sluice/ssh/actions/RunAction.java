@@ -45,17 +45,15 @@ final class RunAction implements Action<ObjectNode> {
   }
 
   static ObjectNode shown(List<Saved<SshConnection>> connections, RemoteCommand command) {
-    ObjectNode shown =
+    return Json.sparse(
         Json.object()
             .put(
                 "host",
                 connections.stream().map(saved -> saved.value().address()).collect(joining(", ")))
-            .put("command", command.text());
-    if (command.cwd() != null) {
-      shown.put("cwd", command.cwd());
-    }
-    command.env().forEach((name, value) -> shown.withObjectProperty("env").put(name, value));
-    return command.stdin() == null ? shown : shown.put("stdin", command.stdin());
+            .put("command", command.text())
+            .put("cwd", command.cwd())
+            .<ObjectNode>set("env", Json.tree(command.env()))
+            .put("stdin", command.stdin()));
   }
 
   @Override
@@ -114,11 +112,11 @@ final class RunAction implements Action<ObjectNode> {
                       .engine()
                       .commands()
                       .run(route, script, stdout, stderr, call.cancellation()));
-      ObjectNode result = Json.object().put("exitCode", exit.code());
-      if (exit.signal() != null) {
-        result.put("signal", exit.signal());
-      }
-      return result.setAll(output(stdout, stderr));
+      return Json.object()
+          .put("exitCode", exit.code())
+          .put("signal", exit.signal())
+          .removeNulls()
+          .setAll(output(stdout, stderr));
     } catch (SluiceException failure) {
       // The output goes on a copy, since all the hosts of a call share one time-out exception.
       throw stdout.size() + stderr.size() == 0

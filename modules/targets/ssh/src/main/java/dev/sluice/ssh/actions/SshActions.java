@@ -36,6 +36,7 @@ public final class SshActions implements Binder {
       return Action.reading(() -> open(tunnel, call));
     }
     var operation = (SshOperation<?>) given;
+    var jobs = new JobActions(hosts, call);
     return switch (operation) {
       case SshOperation.Run run -> new RunAction(run, hosts, call);
       case SshOperation.OnLogs read -> new LogAction(read, hosts, call);
@@ -47,16 +48,12 @@ public final class SshActions implements Binder {
       case SshOperation.ChangeFile change -> new ChangeFileAction(change, hosts, call);
       case SshOperation.FindUndo find ->
           Action.reading(() -> new FileUndoStore(call).find(find.id()));
-      case SshOperation.StartJob start -> new JobActions(hosts, call).start(start);
-      case SshOperation.ReadJob read ->
-          Action.reading(() -> new JobActions(hosts, call).read(read));
-      case SshOperation.CancelJob cancel -> new JobActions(hosts, call).cancel(cancel);
-      case SshOperation.ListJobs list ->
-          Action.reading(() -> new JobActions(hosts, call).list(list));
-      case SshOperation.FindJob find ->
-          Action.reading(() -> new JobActions(hosts, call).find(find.id()));
-      case SshOperation.RecentJobs recent ->
-          Action.reading(() -> new JobActions(hosts, call).recent(recent));
+      case SshOperation.StartJob start -> jobs.start(start);
+      case SshOperation.ReadJob read -> Action.reading(() -> jobs.read(read));
+      case SshOperation.CancelJob cancel -> jobs.cancel(cancel);
+      case SshOperation.ListJobs list -> Action.reading(() -> jobs.list(list));
+      case SshOperation.FindJob find -> Action.reading(() -> jobs.find(find.id()));
+      case SshOperation.RecentJobs recent -> Action.reading(() -> jobs.recent(recent));
       case SshOperation.ReadConfig read ->
           Action.reading(() -> config(read.path()).hosts(read.hosts()));
     };

@@ -28,6 +28,11 @@ public record SshConnection(SshHost host, List<SshHost> jumps, boolean readOnly)
     return route().stream().map(SshHost::address).collect(joining(" > "));
   }
 
+  public SshConnection replacingJump(SshHost old, SshHost changed) {
+    return new SshConnection(
+        host, jumps.stream().map(hop -> hop.equals(old) ? changed : hop).toList(), readOnly);
+  }
+
   public boolean borrowsFromOperator() {
     return !jumps.isEmpty() || host.login().borrowsFromOperator();
   }
@@ -39,15 +44,13 @@ public record SshConnection(SshHost host, List<SshHost> jumps, boolean readOnly)
 
   @Override
   public ObjectNode describe() {
-    ObjectNode description =
+    return Json.sparse(
         Json.object()
             .put("host", host.name())
             .put("port", host.port())
-            .put("username", host.username());
-    if (!jumps.isEmpty()) {
-      description.set("jumps", Json.strings(jumps.stream().map(SshHost::address).toList()));
-    }
-    return readOnly ? description.put("readOnly", true) : description;
+            .put("username", host.username())
+            .<ObjectNode>set("jumps", Json.strings(jumps.stream().map(SshHost::address).toList()))
+            .put("readOnly", readOnly));
   }
 
   @Override

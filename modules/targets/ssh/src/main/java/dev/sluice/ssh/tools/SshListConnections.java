@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.Saved;
 import dev.sluice.core.tool.Tool;
 import dev.sluice.core.tool.ToolInput;
 import dev.sluice.ssh.model.AllowedRead;
@@ -22,15 +23,10 @@ record SshListConnections() implements ToolInput {
             scope.list(SshConnection.class),
             saved ->
                 Targets.describe(saved.name(), saved.value()).put("revision", saved.revision()));
-    scope
-        .list(AllowedRead.class)
-        .forEach(
-            saved ->
-                result
-                    .withArrayProperty("allowedReads")
-                    .addObject()
-                    .put("command", saved.name())
-                    .set("flags", Json.strings(saved.value().flags())));
+    for (Saved<AllowedRead> saved : scope.list(AllowedRead.class)) {
+      ObjectNode read = result.withArrayProperty("allowedReads").addObject();
+      read.put("command", saved.name()).set("flags", Json.strings(saved.value().flags()));
+    }
     return Plan.answer(result);
   }
 }

@@ -87,21 +87,9 @@ record SshUpdateConnection(
   /** The connections that jump through this host hold a copy of it. */
   private Stream<Edit> followers(Scope scope, SshHost old, SshHost changed) {
     return scope.list(SshConnection.class).stream()
-        .filter(
-            other ->
-                !other.name().equals(name)
-                    && !other.agentEdited()
-                    && other.value().jumps().contains(old))
+        .filter(other -> !other.name().equals(name) && !other.agentEdited())
+        .filter(other -> other.value().jumps().contains(old))
         .map(
-            other ->
-                scope.replace(
-                    other,
-                    other.name(),
-                    new SshConnection(
-                        other.value().host(),
-                        other.value().jumps().stream()
-                            .map(hop -> hop.equals(old) ? changed : hop)
-                            .toList(),
-                        other.value().readOnly())));
+            other -> scope.replace(other, other.name(), other.value().replacingJump(old, changed)));
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.sql.dialect.postgres.migration.Relation.Column;
 import dev.sluice.sql.dialect.postgres.migration.Relation.Constraint;
@@ -284,6 +285,6 @@ final class Relations {
   }
 
   private static List<String> texts(JsonNode array) {
-    return array.valueStream().map(JsonNode::asText).toList();
+    return Json.texts(array);
   }
 }
