@@ -71,11 +71,8 @@ final class Migrations {
   static void refuseNewer(long format) {
     if (format > FORMAT) {
       throw SluiceException.conflict(
-              "This store has format "
-                  + format
-                  + ", from a newer Sluice; this one reads up to format "
-                  + FORMAT
-                  + ". Nothing was changed.")
+              "This store has format %s, from a newer Sluice; this one reads up to format %s. Nothing was changed."
+                  .formatted(format, FORMAT))
           .hint("Upgrade Sluice, or set SLUICE_HOME to another folder.");
     }
   }

@@ -30,13 +30,8 @@ final class OperatorKey {
             .strip();
     if (text.length() < MIN_LENGTH) {
       throw SluiceException.badParams(
-              "A shared store needs its encryption key, of at least "
-                  + MIN_LENGTH
-                  + " characters, in "
-                  + VARIABLE
-                  + " or in the file that "
-                  + VARIABLE
-                  + "_FILE names.")
+              "A shared store needs its encryption key, of at least %s characters, in %s or in the file that %s_FILE names."
+                  .formatted(MIN_LENGTH, VARIABLE, VARIABLE))
           .hint(
               "Make one with: openssl rand -hex 32. Give every instance the same one, and keep a copy.");
     }

@@ -35,12 +35,8 @@ final class SqliteFiles {
       statement.executeUpdate("backup to " + target.toUri());
     } catch (SQLException e) {
       throw new IOException(
-          "the SQLite database "
-              + source
-              + " could not be copied to "
-              + target
-              + ": "
-              + e.getMessage(),
+          "the SQLite database %s could not be copied to %s: %s"
+              .formatted(source, target, e.getMessage()),
           e);
     }
   }

@@ -100,11 +100,8 @@ public final class PostgresServer {
         "-l",
         folder.resolve("log"),
         "-o",
-        "-p "
-            + port
-            + " -c listen_addresses=127.0.0.1 -c unix_socket_directories="
-            + folder
-            + " -c fsync=off -c max_connections=300 -c shared_preload_libraries=pg_stat_statements");
+        "-p %s -c listen_addresses=127.0.0.1 -c unix_socket_directories=%s -c fsync=off -c max_connections=300 -c shared_preload_libraries=pg_stat_statements"
+            .formatted(port, folder));
     running = true;
   }
 

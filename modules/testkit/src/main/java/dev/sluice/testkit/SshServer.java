@@ -137,14 +137,8 @@ public final class SshServer implements AutoCloseable {
 
   /** The same as a line for the shell or a batch file. */
   public String connectionLine(String name) {
-    return "ssh create-connection --name "
-        + name
-        + " --host 127.0.0.1 --port "
-        + port
-        + " --username "
-        + USER
-        + " --key-path "
-        + keyPath();
+    return "ssh create-connection --name %s --host 127.0.0.1 --port %s --username %s --key-path %s"
+        .formatted(name, port, USER, keyPath());
   }
 
   public String log() {

@@ -130,11 +130,8 @@ public final class Script {
         if (!variables.containsKey(name)) {
           throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "variable", name, variables.keySet())
               .hint(
-                  "Give it with --var "
-                      + name
-                      + "=VALUE, or on an earlier line: set "
-                      + name
-                      + "=VALUE");
+                  "Give it with --var %s=VALUE, or on an earlier line: set %s=VALUE"
+                      .formatted(name, name));
         }
         word.append(variables.get(name));
         at = variable.end();

@@ -119,14 +119,12 @@ public final class TextDashboard {
             + " ".repeat(Math.max(1, columns * each - first.length() - last.length()))
             + last);
     lines.add(
-        "  "
-            + TextPlot.label(map.measure())
-            + ": "
-            + Content.readable(map.min())
-            + " "
-            + SHADES
-            + " "
-            + Content.readable(map.max()));
+        "  %s: %s %s %s"
+            .formatted(
+                TextPlot.label(map.measure()),
+                Content.readable(map.min()),
+                SHADES,
+                Content.readable(map.max())));
   }
 
   private void indent(List<String> more) {

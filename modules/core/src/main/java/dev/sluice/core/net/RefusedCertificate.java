@@ -33,11 +33,8 @@ public final class RefusedCertificate extends CertificateException {
                 named + (changed ? " is not the one that was accepted, and" : "") + refusal,
                 this)
             .hint(
-                "Only the operator can accept it, after checking it on the server: sluice "
-                    + trustTool.replaceFirst("_", " ").replace('_', '-')
-                    + " --connection "
-                    + connection
-                    + " --fingerprint SHA256:…")
+                "Only the operator can accept it, after checking it on the server: sluice %s --connection %s --fingerprint SHA256:…"
+                    .formatted(trustTool.replaceFirst("_", " ").replace('_', '-'), connection))
             .detail("certificate", changed ? "changed" : "unknown")
             .detail("connection", connection)
             .detail("trustTool", trustTool);

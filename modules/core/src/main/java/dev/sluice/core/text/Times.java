@@ -36,11 +36,8 @@ public final class Times {
     long millis = millisIn(text);
     if (millis <= 0) {
       throw SluiceException.badParams(
-          "'"
-              + argument
-              + "' must be a span such as 30s, 5m, 12h or 7d, not '"
-              + Names.abbreviate(text)
-              + "'.");
+          "'%s' must be a span such as 30s, 5m, 12h or 7d, not '%s'."
+              .formatted(argument, Names.abbreviate(text)));
     }
     return millis;
   }
@@ -68,11 +65,8 @@ public final class Times {
         text.strip().equals("now") ? 0 : millisIn(text.strip().replaceAll("^(now)?-| ago$", ""));
     if (ago < 0) {
       throw SluiceException.badParams(
-          "'"
-              + argument
-              + "' must be a time such as 2026-03-01T14:00:00Z, or a span before now such as 15m, not '"
-              + Names.abbreviate(text)
-              + "'.");
+          "'%s' must be a time such as 2026-03-01T14:00:00Z, or a span before now such as 15m, not '%s'."
+              .formatted(argument, Names.abbreviate(text)));
     }
     return Instant.ofEpochMilli(clock.millis() - ago);
   }

@@ -61,11 +61,8 @@ record ChangeUndo(
     }
     if (undoable.size() > MAX_CHANGES) {
       throw SluiceException.tooLarge(
-              "That is "
-                  + undoable.size()
-                  + " changes, and one call reverts at most "
-                  + MAX_CHANGES
-                  + ".")
+              "That is %s changes, and one call reverts at most %s."
+                  .formatted(undoable.size(), MAX_CHANGES))
           .hint("Begin with a later 'since'.");
     }
     if (undoable.isEmpty()) {

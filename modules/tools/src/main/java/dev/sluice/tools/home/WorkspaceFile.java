@@ -48,12 +48,8 @@ record WorkspaceFile(
     }
     if (json.path(MARK).asInt() != FORMAT) {
       throw SluiceException.badParams(
-          path
-              + " has format "
-              + json.path(MARK).asInt()
-              + ", and this Sluice reads format "
-              + FORMAT
-              + ".");
+          "%s has format %s, and this Sluice reads format %s."
+              .formatted(path, json.path(MARK).asInt(), FORMAT));
     }
     return StrictBinding.bind(json, WorkspaceFile.class, path.toString());
   }

@@ -26,11 +26,8 @@ record WorkspaceRename(
     Workspace workspace = scope.workspace();
     if (!workspace.name().equals(expectedName)) {
       throw SluiceException.conflict(
-              "This workspace is named '"
-                  + workspace.name()
-                  + "', not '"
-                  + Names.abbreviate(expectedName)
-                  + "'.")
+              "This workspace is named '%s', not '%s'."
+                  .formatted(workspace.name(), Names.abbreviate(expectedName)))
           .hint("To rename another one, name it in 'workspace'.");
     }
     Workspace renamed = workspace.renamed(Names.checked("a workspace", name));

@@ -89,13 +89,11 @@ public final class HttpServer implements AutoCloseable {
     } catch (Exception e) {
       throw new SluiceException(
               ErrorCode.CONNECTION_FAILED,
-              "Could not listen on "
-                  + settings.address().getHostString()
-                  + ":"
-                  + settings.address().getPort()
-                  + ": "
-                  + requireNonNullElse(e.getCause(), e).getMessage()
-                  + ".",
+              "Could not listen on %s:%s: %s."
+                  .formatted(
+                      settings.address().getHostString(),
+                      settings.address().getPort(),
+                      requireNonNullElse(e.getCause(), e).getMessage()),
               e)
           .hint("Choose another with --port or --bind.");
     }

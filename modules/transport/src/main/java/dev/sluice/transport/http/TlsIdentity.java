@@ -48,11 +48,8 @@ public record TlsIdentity(SSLContext context, Set<String> names) {
     } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
       throw new SluiceException(
           ErrorCode.BAD_PARAMS,
-          certificates
-              + " and "
-              + key
-              + " are not a PEM certificate and its unencrypted key: "
-              + e.getMessage(),
+          "%s and %s are not a PEM certificate and its unencrypted key: %s"
+              .formatted(certificates, key, e.getMessage()),
           e);
     }
   }

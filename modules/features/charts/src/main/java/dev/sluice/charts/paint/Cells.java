@@ -32,11 +32,8 @@ public final class Cells {
     }
     if (!value.isNumber() && !value.isBoolean() && !NUMBER.matcher(value.asText()).matches()) {
       throw SluiceException.badParams(
-          "The column '"
-              + column.name()
-              + "' holds '"
-              + Names.abbreviate(label(value))
-              + "', which is not a number.");
+          "The column '%s' holds '%s', which is not a number."
+              .formatted(column.name(), Names.abbreviate(label(value))));
     }
     double number = value.isTextual() ? Double.parseDouble(value.textValue()) : value.asDouble();
     return Math.abs(number) < 1e300 ? number : Double.NaN;

@@ -63,11 +63,8 @@ final class XAxis {
     Instant time = Times.parse(value.asText());
     if (time == null) {
       throw SluiceException.badParams(
-          "The x axis is of times, but the column '"
-              + column.name()
-              + "' holds '"
-              + Names.abbreviate(Cells.label(value))
-              + "'.");
+          "The x axis is of times, but the column '%s' holds '%s'."
+              .formatted(column.name(), Names.abbreviate(Cells.label(value))));
     }
     return (double) time.toEpochMilli();
   }

@@ -73,11 +73,8 @@ record Definitions(Call call) {
     String owner = requireNonNullElse(item.value().owner(), Principals.AGENTS);
     if (!item.operatorMade() && !Principals.seesPublished(call.caller().principal(), owner)) {
       throw SluiceException.denied(
-              "The "
-                  + Kind.label(item.value().getClass())
-                  + " '"
-                  + item.name()
-                  + "' is another caller's.")
+              "The %s '%s' is another caller's."
+                  .formatted(Kind.label(item.value().getClass()), item.name()))
           .hint("Save a copy under another name.");
     }
   }

@@ -148,11 +148,8 @@ final class FlowCheck {
     String root = References.root(pointer);
     if (!roots.contains(root)) {
       throw SluiceException.badParams(
-          "The reference "
-              + Names.abbreviate(pointer)
-              + " must start with one of /"
-              + String.join(", /", roots)
-              + ".");
+          "The reference %s must start with one of /%s."
+              .formatted(Names.abbreviate(pointer), String.join(", /", roots)));
     }
     Set<String> names = root.equals("inputs") ? inputs : earlier;
     if ((root.equals("inputs") || root.equals("steps"))

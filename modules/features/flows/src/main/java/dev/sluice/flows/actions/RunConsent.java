@@ -33,11 +33,8 @@ record RunConsent(Policy policy, Map<String, AgreedStep> covers) {
   void refuseIfTightened(Workspace workspace) {
     if (workspace.effectivePolicy().compareTo(policy) > 0) {
       throw SluiceException.denied(
-          "The workspace's policy has tightened from "
-              + policy.label()
-              + " to "
-              + workspace.effectivePolicy().label()
-              + " since the run was agreed to.");
+          "The workspace's policy has tightened from %s to %s since the run was agreed to."
+              .formatted(policy.label(), workspace.effectivePolicy().label()));
     }
   }
 }

@@ -149,11 +149,8 @@ final class RunValues {
     }
     if (list.size() > step.maxItems()) {
       throw SluiceException.tooLarge(
-          "'forEach' has "
-              + list.size()
-              + " items, and 'maxItems' is "
-              + step.maxItems()
-              + ". None was run.");
+          "'forEach' has %s items, and 'maxItems' is %s. None was run."
+              .formatted(list.size(), step.maxItems()));
     }
     return list.valueStream().toList();
   }

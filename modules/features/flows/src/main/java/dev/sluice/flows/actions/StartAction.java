@@ -55,11 +55,8 @@ final class StartAction extends RunAction {
     for (Input input : definition.inputs()) {
       if (!input.secret() && outer.holdsKnown(inputs.path(input.name()))) {
         throw SluiceException.denied(
-                "The input '"
-                    + input.name()
-                    + "' of flow '"
-                    + start.flow().name()
-                    + "' is not secret, and would be given a secret.")
+                "The input '%s' of flow '%s' is not secret, and would be given a secret."
+                    .formatted(input.name(), start.flow().name()))
             .hint("Declare it with secret: true.");
       }
     }

@@ -19,11 +19,8 @@ public record Fields(ObjectNode json) {
   public static Fields of(JsonNode value, String what, String... valid) {
     if (!(value instanceof ObjectNode json)) {
       throw SluiceException.badParams(
-          "Write the "
-              + what
-              + " as an object, with fields among: "
-              + String.join(", ", valid)
-              + ".");
+          "Write the %s as an object, with fields among: %s."
+              .formatted(what, String.join(", ", valid)));
     }
     for (var field : json.properties()) {
       if (!List.of(valid).contains(field.getKey())) {

@@ -75,11 +75,8 @@ public record Input(String name, Kind type, @Nullable JsonNode fallback, boolean
               .orElseThrow(
                   () ->
                       SluiceException.badParams(
-                          "'"
-                              + label
-                              + "' must be a number, not "
-                              + Names.abbreviate(value.toString())
-                              + "."));
+                          "'%s' must be a number, not %s."
+                              .formatted(label, Names.abbreviate(value.toString()))));
       case JSON -> value;
     };
   }

@@ -108,13 +108,8 @@ public final class Impact {
 
   public void renames(String what, Object from, Object to) {
     breaks(
-        "Running code that uses the "
-            + what
-            + " "
-            + from
-            + " fails once it is renamed to "
-            + to
-            + ".");
+        "Running code that uses the %s %s fails once it is renamed to %s."
+            .formatted(what, from, to));
   }
 
   public void drops(String what, Object name) {
@@ -141,18 +136,10 @@ public final class Impact {
   public void failsOnDuplicates(String table, List<String> keys, String condition, String label) {
     String key = String.join(", ", keys);
     failsIfAny(
-        "select 1 from "
-            + table
-            + " where "
-            + condition
-            + " group by "
-            + key
-            + " having count(*) > 1 limit 1",
-        "The table "
-            + label
-            + " holds duplicates of ("
-            + key
-            + "), so that cannot be made unique.");
+        "select 1 from %s where %s group by %s having count(*) > 1 limit 1"
+            .formatted(table, condition, key),
+        "The table %s holds duplicates of (%s), so that cannot be made unique."
+            .formatted(label, key));
   }
 
   public void failsOnViolations(String table, String condition, String label) {
@@ -169,20 +156,14 @@ public final class Impact {
               .mapToObj(i -> "p." + keys.get(i) + " = c." + columns.get(i))
               .collect(joining(" and "));
       failsIfAny(
-          "select 1 from "
-              + table
-              + " c where "
-              + noneNull(columns.stream().map(column -> "c." + column).toList())
-              + " and not exists (select 1 from "
-              + parent
-              + " p where "
-              + matched
-              + ") limit 1",
-          "Some rows of "
-              + label
-              + " violate the foreign key: they refer to no row of "
-              + parent
-              + ".");
+          "select 1 from %s c where %s and not exists (select 1 from %s p where %s) limit 1"
+              .formatted(
+                  table,
+                  noneNull(columns.stream().map(column -> "c." + column).toList()),
+                  parent,
+                  matched),
+          "Some rows of %s violate the foreign key: they refer to no row of %s."
+              .formatted(label, parent));
     }
   }
 

@@ -50,11 +50,8 @@ final class JudgedCommand {
     Classification found = previewed.contains(connection) ? byText : on(connection);
     if (found.effect().exceeds(byText.effect())) {
       throw SluiceException.denied(
-              "Nothing ran, since this call is "
-                  + found.effect().label()
-                  + ": "
-                  + found.reason()
-                  + ".")
+              "Nothing ran, since this call is %s: %s."
+                  .formatted(found.effect().label(), found.reason()))
           .hint(
               found.hint()
                   + " Given the real path, ssh_exec judges it under the workspace's policy.");

@@ -80,11 +80,8 @@ public final class FileReplacer {
         false,
         error ->
             SluiceException.queryError(
-                "The host could not keep the ACL and attributes of "
-                    + path
-                    + " ("
-                    + error
-                    + "). Nothing was changed."));
+                "The host could not keep the ACL and attributes of %s (%s). Nothing was changed."
+                    .formatted(path, error)));
   }
 
   /** The staged file is opened first, so that the old one is never emptied for nothing. */
@@ -95,11 +92,8 @@ public final class FileReplacer {
         error ->
             new SluiceException(
                     ErrorCode.OUTCOME_UNKNOWN,
-                    "The host failed while it rewrote "
-                        + path
-                        + " ("
-                        + error
-                        + "), so it may be incomplete.")
+                    "The host failed while it rewrote %s (%s), so it may be incomplete."
+                        .formatted(path, error))
                 .hint("The whole new content is in " + staged + "."));
   }
 

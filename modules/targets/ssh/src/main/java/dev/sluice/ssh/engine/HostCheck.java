@@ -118,15 +118,8 @@ sealed interface HostCheck {
     private static SluiceException untrusted(HostKey key, String state, String inWords) {
       return new SluiceException(
               ErrorCode.HOST_KEY_UNTRUSTED,
-              "The key of "
-                  + key.host()
-                  + " ("
-                  + key.keyType()
-                  + " "
-                  + key.fingerprint()
-                  + ") "
-                  + inWords
-                  + ". No credential was sent.")
+              "The key of %s (%s %s) %s. No credential was sent."
+                  .formatted(key.host(), key.keyType(), key.fingerprint(), inWords))
           .hint(
               state.equals("revoked") || state.equals("weak")
                   ? null

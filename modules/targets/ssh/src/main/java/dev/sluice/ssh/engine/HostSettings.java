@@ -246,11 +246,8 @@ final class HostSettings {
                           case "u" -> user.name();
                           default ->
                               throw SluiceException.badParams(
-                                  "Sluice does not expand "
-                                      + token.group()
-                                      + " in '"
-                                      + text
-                                      + "'.");
+                                  "Sluice does not expand %s in '%s'."
+                                      .formatted(token.group(), text));
                         }));
   }
 

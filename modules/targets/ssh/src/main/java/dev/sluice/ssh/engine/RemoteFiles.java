@@ -179,13 +179,8 @@ public final class RemoteFiles {
     } catch (SftpException e) {
       throw new SluiceException(
           ErrorCode.QUERY_ERROR,
-          "This login cannot give a new "
-              + previous.path()
-              + " the present owner and group ("
-              + previous.owner()
-              + ":"
-              + previous.group()
-              + "). Nothing was changed.",
+          "This login cannot give a new %s the present owner and group (%s:%s). Nothing was changed."
+              .formatted(previous.path(), previous.owner(), previous.group()),
           e);
     }
   }

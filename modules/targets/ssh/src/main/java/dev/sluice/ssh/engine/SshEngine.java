@@ -143,11 +143,8 @@ public final class SshEngine implements AutoCloseable {
             SluiceException.notFound("There is no " + path + " on the host.");
         case SftpConstants.SSH_FX_PERMISSION_DENIED ->
             SluiceException.queryError(
-                "Permission denied: "
-                    + link.host.username()
-                    + " may not do this to "
-                    + path
-                    + " or its folder.");
+                "Permission denied: %s may not do this to %s or its folder."
+                    .formatted(link.host.username(), path));
         default ->
             SluiceException.queryError(
                     "The host failed on " + path + ": " + refusal.getMessage() + ".")
@@ -158,13 +155,8 @@ public final class SshEngine implements AutoCloseable {
     sftp.close();
     return new SluiceException(
             ErrorCode.CONNECTION_FAILED,
-            "The link to "
-                + link.host.address()
-                + " failed ("
-                + failure.getMessage()
-                + "). "
-                + path
-                + " is as it was.",
+            "The link to %s failed (%s). %s is as it was."
+                .formatted(link.host.address(), failure.getMessage(), path),
             failure)
         .hint("The next call reconnects.");
   }

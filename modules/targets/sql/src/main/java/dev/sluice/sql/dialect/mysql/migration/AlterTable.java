@@ -124,11 +124,8 @@ final class AlterTable {
         || (askedLock != null && askedLock.compareTo(method.lock()) < 0)) {
       // MariaDB has gained ways to copy a table online, and refuses at once if it has none.
       impact.note(
-          "The server will probably refuse it, since this change needs ALGORITHM="
-              + method.algorithm()
-              + " and LOCK="
-              + method.lock()
-              + ".");
+          "The server will probably refuse it, since this change needs ALGORITHM=%s and LOCK=%s."
+              .formatted(method.algorithm(), method.lock()));
     }
     method = askedAlgorithm == Algorithm.COPY ? method.and(Method.COPY) : method;
     return askedLock == null ? method : method.under(askedLock);
@@ -333,11 +330,8 @@ final class AlterTable {
         .forEach(
             view ->
                 impact.breaks(
-                    "The view "
-                        + view.name()
-                        + " uses "
-                        + table.label(column.name())
-                        + ", and stops working."));
+                    "The view %s uses %s, and stops working."
+                        .formatted(view.name(), table.label(column.name()))));
   }
 
   /** A stored column that this statement has not changed yet. */

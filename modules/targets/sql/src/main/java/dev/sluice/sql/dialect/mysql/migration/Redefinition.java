@@ -92,11 +92,8 @@ record Redefinition(StoredTable table, Column column, boolean mariadb, Impact im
       return Method.COPY;
     }
     impact.loses(
-        "The values of "
-            + table.label(column.name())
-            + " are converted to "
-            + to
-            + ", and what that rounds or cuts off is lost.");
+        "The values of %s are converted to %s, and what that rounds or cuts off is lost."
+            .formatted(table.label(column.name()), to));
     return Method.COPY;
   }
 

@@ -214,13 +214,8 @@ final class Statements {
     for (ArrayNode key : queries.ask(session, "referrers", List.of(table.schema(), table.name()))) {
       if (!statement.mentions(key.get(1).asText())) {
         impact.fails(
-            "The foreign key "
-                + key.get(0).asText()
-                + " of "
-                + key.get(1).asText()
-                + " depends on "
-                + table.label()
-                + ".");
+            "The foreign key %s of %s depends on %s."
+                .formatted(key.get(0).asText(), key.get(1).asText(), table.label()));
       }
     }
     if (drops) {
@@ -229,11 +224,8 @@ final class Statements {
           .forEach(
               view ->
                   impact.breaks(
-                      "The view "
-                          + view.name()
-                          + " uses "
-                          + table.label()
-                          + ", and stops working."));
+                      "The view %s uses %s, and stops working."
+                          .formatted(view.name(), table.label())));
     }
     if (table.bytes() > 0) {
       impact.empties(table.label(), table.rows());

@@ -102,19 +102,13 @@ record Columns(Target target) {
           .impact()
           .failsIfAny(
               "select 1 from " + target.rows() + " limit 1",
-              "The table "
-                  + table.label()
-                  + " has rows, and the new NOT NULL column "
-                  + name
-                  + " has no default for them, so they would hold nulls.");
+              "The table %s has rows, and the new NOT NULL column %s has no default for them, so they would hold nulls."
+                  .formatted(table.label(), name));
       target
           .impact()
           .breaks(
-              "An INSERT into "
-                  + table.label()
-                  + " that does not give "
-                  + name
-                  + " fails from then on.");
+              "An INSERT into %s that does not give %s fails from then on."
+                  .formatted(table.label(), name));
     }
     if (domain
         || serial
@@ -213,11 +207,8 @@ record Columns(Target target) {
         target
             .impact()
             .breaks(
-                "An INSERT into "
-                    + target.table().label()
-                    + " that does not give "
-                    + name
-                    + " fails from then on.");
+                "An INSERT into %s that does not give %s fails from then on."
+                    .formatted(target.table().label(), name));
       }
     } else {
       throw new NotUnderstood();
@@ -301,15 +292,8 @@ record Columns(Target target) {
     }
     var steps = new ArrayList<String>();
     steps.add(
-        target.alter()
-            + "add column "
-            + name.written()
-            + " "
-            + type
-            + ", alter column "
-            + name.written()
-            + " set default "
-            + value);
+        "%sadd column %s %s, alter column %s set default %s"
+            .formatted(target.alter(), name.written(), type, name.written(), value));
     steps.add(
         BACKFILL.formatted(
             target.table().sql(),
@@ -341,13 +325,8 @@ record Columns(Target target) {
     if (words.take("unique") && words.isEmpty() && !target.table().isPartitioned()) {
       String index = target.freeName(columns, "key");
       steps.add(
-          "create unique index concurrently "
-              + index
-              + " on "
-              + target.table().sql()
-              + " ("
-              + name.written()
-              + ")");
+          "create unique index concurrently %s on %s (%s)"
+              .formatted(index, target.table().sql(), name.written()));
       steps.add(target.alter() + "add constraint " + index + " unique using index " + index);
     } else if (constraint.equals(words.text()) && words.take("check") && !words.has(AFTER_TYPE)) {
       steps.addAll(target.addThenValidate(target.freeName(columns, "check"), constraint));

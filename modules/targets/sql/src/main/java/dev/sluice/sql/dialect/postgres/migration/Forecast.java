@@ -58,11 +58,8 @@ record Forecast(Relations relations, Locks locks, Impact impact) {
     List<Relation> views = relations.views(relation, column);
     if (!cascade && !views.isEmpty()) {
       impact.fails(
-          "These views depend on "
-              + what
-              + ", so it cannot be dropped without CASCADE: "
-              + labels(views)
-              + ".");
+          "These views depend on %s, so it cannot be dropped without CASCADE: %s."
+              .formatted(what, labels(views)));
       return;
     }
     for (Relation view : views) {
@@ -79,13 +76,8 @@ record Forecast(Relations relations, Locks locks, Impact impact) {
       if (affected.test(key)) {
         if (!cascade) {
           impact.fails(
-              "The foreign key "
-                  + key.name()
-                  + " of "
-                  + key.other()
-                  + " depends on "
-                  + what
-                  + ", so it cannot be dropped without CASCADE.");
+              "The foreign key %s of %s depends on %s, so it cannot be dropped without CASCADE."
+                  .formatted(key.name(), key.other(), what));
         }
         locks.takeOther(key, LockMode.ACCESS_EXCLUSIVE, Work.NONE);
       }

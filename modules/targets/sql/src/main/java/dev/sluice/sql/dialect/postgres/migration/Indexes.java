@@ -85,11 +85,8 @@ record Indexes(Forecast forecast) {
             forecast
                 .impact()
                 .fails(
-                    "The index "
-                        + name
-                        + " belongs to a constraint of "
-                        + table.label()
-                        + ". Drop the constraint instead.");
+                    "The index %s belongs to a constraint of %s. Drop the constraint instead."
+                        .formatted(name, table.label()));
           }
         }
         plain &= !index.isPartitioned();

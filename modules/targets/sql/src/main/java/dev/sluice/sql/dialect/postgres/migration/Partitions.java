@@ -23,11 +23,8 @@ record Partitions(Forecast forecast) {
               forecast
                   .impact()
                   .note(
-                      "The scan of "
-                          + partition.label()
-                          + " is skipped if it has a valid CHECK that implies its bounds, and the indexes and foreign keys of "
-                          + parent.label()
-                          + ".");
+                      "The scan of %s is skipped if it has a valid CHECK that implies its bounds, and the indexes and foreign keys of %s."
+                          .formatted(partition.label(), parent.label()));
             });
     makeRoom(parent, words);
   }

@@ -141,11 +141,8 @@ record Tables(Forecast forecast) {
           forecast
               .impact()
               .fails(
-                  "The table "
-                      + key.other()
-                      + " refers to "
-                      + table.label()
-                      + ", so that cannot be truncated alone.");
+                  "The table %s refers to %s, so that cannot be truncated alone."
+                      .formatted(key.other(), table.label()));
         }
       }
     }

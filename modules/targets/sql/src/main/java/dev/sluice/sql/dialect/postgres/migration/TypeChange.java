@@ -35,11 +35,8 @@ record TypeChange(Target target, Column column) {
       target
           .impact()
           .fails(
-              "These views depend on "
-                  + label()
-                  + ", so its type cannot be changed: "
-                  + Forecast.labels(views)
-                  + ".");
+              "These views depend on %s, so its type cannot be changed: %s."
+                  .formatted(label(), Forecast.labels(views)));
     }
     if (to == null) {
       target.impact().fails("The type " + written + " does not exist.");
@@ -60,11 +57,8 @@ record TypeChange(Target target, Column column) {
         target
             .impact()
             .fails(
-                "The column "
-                    + label()
-                    + " cannot be cast to "
-                    + written
-                    + " automatically. Add USING.");
+                "The column %s cannot be cast to %s automatically. Add USING."
+                    .formatted(label(), written));
       }
       if (!kept && column.stored()) {
         checkValues(written, to, words.after("using"));
@@ -75,11 +69,8 @@ record TypeChange(Target target, Column column) {
         target
             .impact()
             .loses(
-                "The values of "
-                    + label()
-                    + " are converted to "
-                    + written
-                    + ", and what that rounds or cuts off is lost.");
+                "The values of %s are converted to %s, and what that rounds or cuts off is lost."
+                    .formatted(label(), written));
       }
     }
     target.lock(
@@ -155,20 +146,10 @@ record TypeChange(Target target, Column column) {
     List<Integer> length = limits(written);
     String query =
         to.base().startsWith("character") && !length.isEmpty()
-            ? "select 1 from "
-                + target.rows()
-                + " where length(rtrim(cast("
-                + value
-                + " as text))) > "
-                + length.getFirst()
-                + " limit 1"
-            : "select 1 from "
-                + target.rows()
-                + " having count(cast("
-                + value
-                + " as "
-                + written
-                + ")) < 0";
+            ? "select 1 from %s where length(rtrim(cast(%s as text))) > %s limit 1"
+                .formatted(target.rows(), value, length.getFirst())
+            : "select 1 from %s having count(cast(%s as %s)) < 0"
+                .formatted(target.rows(), value, written);
     target
         .impact()
         .failsIfAny(query, "Some values of " + label() + " do not fit the type " + written + ".");
