@@ -248,17 +248,12 @@ public final class Operator {
         argument.sensitive()
             ? keyboard.askUnseen(argument.flag() + " (unseen): ")
             : keyboard.choose(argument.flag() + ": ", choices);
-    invocation
-        .arguments()
-        .put(
-            argument.name(),
-            answer
-                .filter(text -> !text.isEmpty())
-                .orElseThrow(
-                    () ->
-                        SluiceException.badParams(
-                                "--" + argument.flag() + " was not given, so nothing ran.")
-                            .hint(argument.description())));
+    String text = answer.orElse("");
+    if (text.isEmpty()) {
+      throw SluiceException.badParams("--" + argument.flag() + " was not given, so nothing ran.")
+          .hint(argument.description());
+    }
+    invocation.arguments().put(argument.name(), text);
   }
 
   private Caller callerIn(Workspace workspace) {

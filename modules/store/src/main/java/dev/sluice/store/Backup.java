@@ -115,14 +115,13 @@ public final class Backup {
     zip.putNextEntry(new ZipEntry(BackupManifest.NAME));
     zip.write(Json.bytes(manifest));
     // The store comes first: a file that one of its records names is then already there.
+    String items = "select * from item where body is not null";
     var _ =
         new H2Database(home.folder("store"))
             .transact(
                 statements ->
                     written
-                        .put(
-                            "items",
-                            addRows(ITEMS, statements, "select * from item where body is not null"))
+                        .put("items", addRows(ITEMS, statements, items))
                         .put("entries", addRows(ENTRIES, statements, "select * from entry")));
     addFiles(home.path());
     written.put("files", files);
@@ -173,11 +172,8 @@ public final class Backup {
       SqliteFiles.copy(file, content);
     }
     try (InputStream in = Files.newInputStream(content)) {
-      zip.putNextEntry(
-          new ZipEntry(
-              FILES
-                  + "/"
-                  + home.path().relativize(file).toString().replace(File.separatorChar, '/')));
+      String name = home.path().relativize(file).toString().replace(File.separatorChar, '/');
+      zip.putNextEntry(new ZipEntry(FILES + "/" + name));
       in.transferTo(zip);
       files++;
     }

@@ -15,6 +15,8 @@ import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -88,18 +90,9 @@ public final class Restore implements AutoCloseable {
       return Optional.of(List.of());
     }
     try {
-      return Optional.of(
-          new H2Database(home.folder("store"))
-              .transact(
-                  statements ->
-                      statements.query(
-                          "select workspace, kind, name, body from item where body is not null",
-                          row ->
-                              new ItemJson(
-                                  row.getString(1),
-                                  row.getString(2),
-                                  row.getString(3),
-                                  Json.read(row.getString(4), JsonNode.class)))));
+      String query = "select workspace, kind, name, body from item where body is not null";
+      var database = new H2Database(home.folder("store"));
+      return Optional.of(database.transact(statements -> statements.query(query, Restore::item)));
     } catch (SluiceException unusable) {
       unusable.rethrowUnless(ErrorCode.INTERNAL);
       return Optional.empty();
@@ -144,6 +137,11 @@ public final class Restore implements AutoCloseable {
   @Override
   public void close() {
     work.close();
+  }
+
+  private static ItemJson item(ResultSet row) throws SQLException {
+    JsonNode body = Json.read(row.getString(4), JsonNode.class);
+    return new ItemJson(row.getString(1), row.getString(2), row.getString(3), body);
   }
 
   private void unpack() throws IOException {

@@ -45,21 +45,20 @@ final class SharedLock {
   }
 
   static SharedLock at(Path file) {
-    return OPEN.computeIfAbsent(
-        file,
-        _ -> {
-          try {
-            if (Files.notExists(file)) {
-              // The bytes are written out, since a write to a mapped sparse file crashes on a full
-              // disk.
-              Files.write(
-                  file, new byte[Long.BYTES], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-            }
-            return new SharedLock(file);
-          } catch (IOException e) {
-            throw SluiceException.io("open " + file, e);
-          }
-        });
+    return OPEN.computeIfAbsent(file, SharedLock::create);
+  }
+
+  private static SharedLock create(Path file) {
+    try {
+      if (Files.notExists(file)) {
+        // The bytes are written out, since a write to a mapped sparse file crashes on a full disk.
+        Files.write(
+            file, new byte[Long.BYTES], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      }
+      return new SharedLock(file);
+    } catch (IOException e) {
+      throw SluiceException.io("open " + file, e);
+    }
   }
 
   long counter() {

@@ -76,19 +76,16 @@ public final class Store {
             PersonalData.AUTO,
             1,
             "operator");
+    var active = new ActiveWorkspace(first.id());
+    List<Edit> edits =
+        List.of(
+            new Edit.Put(ItemGroup.of(Workspace.class, ""), first.name(), first, null),
+            new Edit.Put(
+                ItemGroup.of(ActiveWorkspace.class, ""), ActiveWorkspace.NAME, active, null));
     database.transact(
         statements -> {
           if (refresh(statements).workspaces().isEmpty()) {
-            write(
-                statements,
-                true,
-                List.of(
-                    new Edit.Put(ItemGroup.of(Workspace.class, ""), first.name(), first, null),
-                    new Edit.Put(
-                        ItemGroup.of(ActiveWorkspace.class, ""),
-                        ActiveWorkspace.NAME,
-                        new ActiveWorkspace(first.id()),
-                        null)));
+            write(statements, true, edits);
           }
           return true;
         });

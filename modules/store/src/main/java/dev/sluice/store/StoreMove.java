@@ -50,13 +50,12 @@ public final class StoreMove {
             var _ =
                 new H2Database(home.folder("store"))
                     .transact(
-                        source ->
-                            moved
-                                .put("items", copy("item", source, target))
-                                .put(
-                                    "entries",
-                                    copy("entry", source, target)
-                                        + copyChangeRecords(home, target)));
+                        source -> {
+                          moved.put("items", copy("item", source, target));
+                          long entries =
+                              copy("entry", source, target) + copyChangeRecords(home, target);
+                          return moved.put("entries", entries);
+                        });
             return moved.put("activity", copyLog(home, target));
           });
     }

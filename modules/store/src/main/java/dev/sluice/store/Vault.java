@@ -108,21 +108,16 @@ public final class Vault {
 
   /** Seals the new secrets in an item's JSON, in place. */
   JsonNode sealAll(JsonNode item) {
-    secretsIn(item)
-        .forEach(
-            (node, secret) -> {
-              if (secret.source() == Secret.Source.PLAIN) {
-                node.put(Secret.FIELD, Secret.Source.SEALED.label())
-                    .put(
-                        "value",
-                        Base64.getEncoder()
-                            .encodeToString(encrypt(secret.value().getBytes(UTF_8))));
-              } else if (secret.source() == Secret.Source.SEALED) {
-                // One that does not open would make every later call fail, since none could be
-                // masked.
-                var _ = reveal(secret);
-              }
-            });
+    for (var found : secretsIn(item).entrySet()) {
+      Secret secret = found.getValue();
+      if (secret.source() == Secret.Source.PLAIN) {
+        String sealed = Base64.getEncoder().encodeToString(encrypt(secret.value().getBytes(UTF_8)));
+        found.getKey().put(Secret.FIELD, Secret.Source.SEALED.label()).put("value", sealed);
+      } else if (secret.source() == Secret.Source.SEALED) {
+        // One that does not open would make every later call fail, since none could be masked.
+        var _ = reveal(secret);
+      }
+    }
     return item;
   }
 

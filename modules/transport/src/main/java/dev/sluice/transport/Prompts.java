@@ -15,11 +15,23 @@ final class Prompts {
   private static final Parameter DATABASE =
       new Parameter("connection", "The database connection.", false);
 
-  private record Parameter(String name, String description, boolean required) {}
+  private record Parameter(String name, String description, boolean required) {
+    ObjectNode describe() {
+      return Json.object()
+          .put("name", name)
+          .put("description", description)
+          .put("required", required);
+    }
+  }
 
   /** A prompt is offered only to a caller who may use {@code needs}, its main tool. */
   private record Prompt(
-      String name, String description, String needs, List<Parameter> parameters, String steps) {}
+      String name, String description, String needs, List<Parameter> parameters, String steps) {
+    ObjectNode describe() {
+      ObjectNode prompt = Json.object().put("name", name).put("description", description);
+      return prompt.set("arguments", Json.array(parameters, Parameter::describe));
+    }
+  }
 
   private static final List<Prompt> ALL =
       List.of(
@@ -87,38 +99,17 @@ final class Prompts {
   private Prompts() {}
 
   static ObjectNode list(List<ToolSpec> callable) {
-    return Json.listing(
-        "prompts",
-        offered(callable),
-        prompt ->
-            Json.object()
-                .put("name", prompt.name())
-                .put("description", prompt.description())
-                .set(
-                    "arguments",
-                    Json.array(
-                        prompt.parameters(),
-                        parameter ->
-                            Json.object()
-                                .put("name", parameter.name())
-                                .put("description", parameter.description())
-                                .put("required", parameter.required()))));
+    return Json.listing("prompts", offered(callable), Prompt::describe);
   }
 
   static ObjectNode get(JsonNode params, List<ToolSpec> callable) {
     String name = params.path("name").asText();
     List<Prompt> offered = offered(callable);
-    Prompt prompt =
-        offered.stream()
-            .filter(candidate -> candidate.name().equals(name))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    SluiceException.unknown(
-                        ErrorCode.BAD_PARAMS,
-                        "prompt",
-                        name,
-                        offered.stream().map(Prompt::name).toList()));
+    List<String> names = offered.stream().map(Prompt::name).toList();
+    if (!names.contains(name)) {
+      throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "prompt", name, names);
+    }
+    Prompt prompt = offered.get(names.indexOf(name));
     var text = new StringBuilder(prompt.steps()).append('\n');
     for (Parameter parameter : prompt.parameters()) {
       String value = params.path("arguments").path(parameter.name()).asText("");

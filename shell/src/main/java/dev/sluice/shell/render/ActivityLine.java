@@ -73,19 +73,13 @@ public final class ActivityLine {
   private static String arguments(JsonNode event) {
     Stream<String> override =
         event.has("override") ? Stream.of("OVERRIDE: " + text(event, "override")) : Stream.empty();
-    return Stream.concat(
-            override,
-            event
-                .path("arguments")
-                .propertyStream()
-                .filter(
-                    argument -> !(argument.getKey().equals("connection") && event.has("target")))
-                .map(
-                    argument ->
-                        TerminalText.line(argument.getKey())
-                            + "="
-                            + TextTable.cell(argument.getValue())))
-        .collect(joining(" "));
+    Stream<String> arguments =
+        event
+            .path("arguments")
+            .propertyStream()
+            .filter(each -> !(each.getKey().equals("connection") && event.has("target")))
+            .map(each -> TerminalText.line(each.getKey()) + "=" + TextTable.cell(each.getValue()));
+    return Stream.concat(override, arguments).collect(joining(" "));
   }
 
   private static String text(JsonNode event, String field) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Shows any result to a person: tables for rows and lists, and a line for each other field. */
 public final class TextView {
@@ -87,18 +88,14 @@ public final class TextView {
 
   private static boolean isPlainTable(JsonNode object) {
     JsonNode columns = object.path("columns");
-    return columns
-            .valueStream()
-            .allMatch(
-                column ->
-                    column.isTextual()
-                        || (column.size() == 2
-                            && column.path("name").isTextual()
-                            && column.path("type").isTextual()))
-        && object
-            .path("rows")
-            .valueStream()
-            .allMatch(row -> row.isArray() && row.size() == columns.size());
+    Predicate<JsonNode> typed =
+        column ->
+            column.size() == 2
+                && column.path("name").isTextual()
+                && column.path("type").isTextual();
+    Predicate<JsonNode> fits = row -> row.isArray() && row.size() == columns.size();
+    return columns.valueStream().allMatch(typed.or(JsonNode::isTextual))
+        && object.path("rows").valueStream().allMatch(fits);
   }
 
   private static String footer(JsonNode result, int count) {

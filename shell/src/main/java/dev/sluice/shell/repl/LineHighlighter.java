@@ -93,18 +93,12 @@ final class LineHighlighter extends DefaultHighlighter {
       return PLAIN.faint();
     }
     if (before.isEmpty()) {
+      var first = new ArrayList<>(List.of("call", "preview", "sluice", "use", "watch"));
+      first.addAll(tools.areas());
+      first.addAll(ShellCommand.names());
       return word.matches("\n|[\\d.]+") || ShellCommand.named(word).isPresent()
           ? AttributedStyle.BOLD
-          : judged(
-              word,
-              Stream.of(
-                      tools.areas(),
-                      ShellCommand.names(),
-                      List.of("call", "preview", "sluice", "use", "watch"))
-                  .flatMap(List::stream)
-                  .toList(),
-              unfinished,
-              AttributedStyle.BOLD);
+          : judged(word, first, unfinished, AttributedStyle.BOLD);
     }
     List<String> verbs = NextWords.verbs(tools, before.getFirst());
     if (before.size() == 1 && !verbs.isEmpty()) {

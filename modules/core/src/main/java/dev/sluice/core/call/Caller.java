@@ -88,20 +88,15 @@ public record Caller(
   /** This caller in one workspace, with no more than an agent's reach. */
   public Caller asAgentIn(String workspaceId) {
     List<String> here = List.of(workspaceId);
-    return isOperator()
-        ? new Caller(
-            Role.AGENT, name, Ids.next(), here, null, Principals.FOR_OPERATOR, person, false)
-        : role == Role.IN_BROWSER
-            ? new Caller(
-                Role.MEMBER,
-                name,
-                session,
-                here,
-                tools,
-                Principals.ofMember(requireNonNull(person)),
-                person,
-                false)
-            : new Caller(role, name, session, here, tools, principal, person, program);
+    if (isOperator()) {
+      return new Caller(
+          Role.AGENT, name, Ids.next(), here, null, Principals.FOR_OPERATOR, person, false);
+    }
+    if (role == Role.IN_BROWSER) {
+      String member = Principals.ofMember(requireNonNull(person));
+      return new Caller(Role.MEMBER, name, session, here, tools, member, person, false);
+    }
+    return new Caller(role, name, session, here, tools, principal, person, program);
   }
 
   public boolean reaches(Workspace workspace) {

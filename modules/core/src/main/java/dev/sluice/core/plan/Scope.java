@@ -56,23 +56,22 @@ public interface Scope {
   List<String> othersHolding(Class<?> type, String name);
 
   default <T> Saved<T> get(Class<T> type, String name) {
-    return find(type, name)
-        .orElseThrow(
-            () -> {
-              List<String> names = list(type).stream().map(Saved::name).toList();
-              var missing =
-                  SluiceException.unknown(ErrorCode.NOT_FOUND, Kind.label(type), name, names);
-              List<String> others = othersHolding(type, name);
-              if (!others.isEmpty()) {
-                return missing.hint(
-                    "It is in the workspace '"
-                        + String.join("' and in '", others)
-                        + "'. Pass that as 'workspace'.");
-              }
-              return names.isEmpty()
-                  ? missing.hint("Workspace '" + workspace().name() + "' has none yet.")
-                  : missing;
-            });
+    return find(type, name).orElseThrow(() -> missing(type, name));
+  }
+
+  private SluiceException missing(Class<?> type, String name) {
+    List<String> names = list(type).stream().map(Saved::name).toList();
+    var missing = SluiceException.unknown(ErrorCode.NOT_FOUND, Kind.label(type), name, names);
+    List<String> others = othersHolding(type, name);
+    if (!others.isEmpty()) {
+      return missing.hint(
+          "It is in the workspace '"
+              + String.join("' and in '", others)
+              + "'. Pass that as 'workspace'.");
+    }
+    return names.isEmpty()
+        ? missing.hint("Workspace '" + workspace().name() + "' has none yet.")
+        : missing;
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.sluice.console;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.people.TeamRole;
@@ -10,7 +11,15 @@ import java.util.List;
 final class PeoplePage implements Page {
   private record Grants(List<Grant> grants) {}
 
-  private record Grant(String who, String role, String grantedBy, Cell grantedAt) {}
+  private record Grant(String who, String role, String grantedBy, Cell grantedAt) {
+    static Grant of(JsonNode grant) {
+      return new Grant(
+          grant.path("who").asText(),
+          grant.path("role").asText(),
+          grant.path("grantedBy").asText(),
+          Cell.time("Since", grant.path("grantedAt")));
+    }
+  }
 
   @Override
   public String path() {
@@ -29,22 +38,8 @@ final class PeoplePage implements Page {
 
   @Override
   public Reply get(Visit visit, List<String> rest) {
-    return visit.page(
-        title(),
-        "people",
-        new Grants(
-            visit
-                .call("person_list", Json.object())
-                .path("people")
-                .valueStream()
-                .map(
-                    grant ->
-                        new Grant(
-                            grant.path("who").asText(),
-                            grant.path("role").asText(),
-                            grant.path("grantedBy").asText(),
-                            Cell.time("Since", grant.path("grantedAt"))))
-                .toList()));
+    JsonNode people = visit.call("person_list", Json.object()).path("people");
+    return visit.page(title(), "people", new Grants(people.valueStream().map(Grant::of).toList()));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.sluice.console;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.people.ApprovalRules;
@@ -44,30 +45,26 @@ final class WorkspacePage implements Page {
         Block.Table.of(
             workspace.path("connections"),
             "This workspace has no connection yet.",
-            connection ->
-                List.of(
-                    Cell.text("Name", connection.path("name"))
-                        .linkedTo(
-                            visit.link(
-                                "activity", Json.object().set("target", connection.path("name")))),
-                    Cell.text("Kind", connection.path("area")),
-                    Cell.text(
-                            "Details",
-                            connection
-                                .propertyStream()
-                                .filter(field -> !Set.of("name", "area").contains(field.getKey()))
-                                .map(
-                                    field ->
-                                        field.getKey()
-                                            + ": "
-                                            + Cell.data("", field.getValue()).text())
-                                .collect(joining("\n")))
-                        .styled("mono")));
+            connection -> cells(visit, connection));
     return visit.page(
         visit.workspace().name(),
         "The operator changes these settings in the shell.",
         List.of(
             new Block.Group("Policy", List.of(policy)),
             new Block.Group("Connections", List.of(connections))));
+  }
+
+  private static List<Cell> cells(Visit visit, JsonNode connection) {
+    JsonNode name = connection.path("name");
+    String details =
+        connection
+            .propertyStream()
+            .filter(field -> !Set.of("name", "area").contains(field.getKey()))
+            .map(field -> field.getKey() + ": " + Cell.data("", field.getValue()).text())
+            .collect(joining("\n"));
+    return List.of(
+        Cell.text("Name", name).linkedTo(visit.link("activity", Json.object().set("target", name))),
+        Cell.text("Kind", connection.path("area")),
+        Cell.text("Details", details).styled("mono"));
   }
 }

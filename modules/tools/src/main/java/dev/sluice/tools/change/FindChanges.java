@@ -17,6 +17,7 @@ import dev.sluice.core.text.Times;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.ToolCatalog;
 import dev.sluice.core.tool.ToolSpec;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,19 +50,12 @@ record FindChanges(ActivityFilter filter, @Nullable String run)
   private static final Set<String> CUT_SHORT = Set.of("OUTCOME_UNKNOWN", "TIMEOUT", "CANCELLED");
 
   static FindChanges of(Scope scope, @Nullable String since, Narrowing only) {
-    return new FindChanges(
+    Instant from = Times.moment("since", requireNonNullElse(since, DEFAULT_SINCE), scope.clock());
+    Instant to = Times.moment("until", only.until(), scope.clock());
+    var filter =
         new ActivityFilter(
-            List.of(),
-            null,
-            only.caller(),
-            only.person(),
-            null,
-            true,
-            false,
-            null,
-            Times.moment("since", requireNonNullElse(since, DEFAULT_SINCE), scope.clock()),
-            Times.moment("until", only.until(), scope.clock())),
-        only.run());
+            List.of(), null, only.caller(), only.person(), null, true, false, null, from, to);
+    return new FindChanges(filter, only.run());
   }
 
   List<Change> find(Call call) {

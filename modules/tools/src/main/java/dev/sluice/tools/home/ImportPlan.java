@@ -214,22 +214,20 @@ final class ImportPlan {
   /** The item with a stand-in for each placeholder. A secret's value has no place in a file. */
   private ObjectNode checkedSecrets(ObjectNode written, String item, String place) {
     ObjectNode json = written.deepCopy();
-    SecretSlots.in(json)
-        .forEach(
-            (pointer, slot) -> {
-              if (SecretSlots.isNeeded(slot)) {
-                secretNames.add(item + pointer);
-                fill(slot, SecretSlots.standIn(workspace.name(), item + pointer));
-              } else if (SecretSlots.isReference(slot)) {
-                fill(slot, SecretSlots.reference(slot));
-              } else {
-                throw SluiceException.badParams(
-                    place
-                        + ": a secret is written as {\""
-                        + Secret.FIELD
-                        + "\": \"needed\"}, and given with --secrets-file.");
-              }
-            });
+    for (var each : SecretSlots.in(json).entrySet()) {
+      String name = item + each.getKey();
+      ObjectNode slot = each.getValue();
+      if (SecretSlots.isNeeded(slot)) {
+        secretNames.add(name);
+        fill(slot, SecretSlots.standIn(workspace.name(), name));
+      } else if (SecretSlots.isReference(slot)) {
+        fill(slot, SecretSlots.reference(slot));
+      } else {
+        throw SluiceException.badParams(
+            "%s: a secret is written as {\"%s\": \"needed\"}, and given with --secrets-file."
+                .formatted(place, Secret.FIELD));
+      }
+    }
     return json;
   }
 

@@ -13,6 +13,7 @@ import dev.sluice.core.text.Times;
 import dev.sluice.core.tool.Arg;
 import dev.sluice.core.tool.Tool;
 import dev.sluice.core.tool.ToolInput;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,18 +48,10 @@ record ActivityList(
   public Plan plan(Scope scope) {
     List<String> tools =
         tool == null ? List.of() : List.of(scope.tools().get(tool, scope.caller()).name());
+    Instant from = Times.moment("since", since, scope.clock());
+    Instant to = Times.moment("until", until, scope.clock());
     var filter =
-        new ActivityFilter(
-            tools,
-            target,
-            caller,
-            person,
-            run,
-            false,
-            failures,
-            outcome,
-            Times.moment("since", since, scope.clock()),
-            Times.moment("until", until, scope.clock()));
+        new ActivityFilter(tools, target, caller, person, run, false, failures, outcome, from, to);
     var query =
         new SystemOperation.ListActivity(
             requireNonNullElse(limit, 50), filter, all, requireNonNullElse(before, Long.MAX_VALUE));

@@ -60,50 +60,53 @@ public record ChartActions(Call call) {
         changes && !onlyReads ? previous.flatMap(OwnedAction::ifOperators) : Optional.empty(),
         () -> {
           draw.chart().layers().forEach(layer -> reader.requireRead(query(layer)));
-          return Json.object()
-              .put("chart", draw.name())
-              .set(
-                  "sql",
-                  Json.strings(
-                      draw.chart().layers().stream()
-                          .filter(layer -> !withheld.contains(layer))
-                          .map(layer -> layer.sql().text())
-                          .toList()));
+          List<String> sql =
+              draw.chart().layers().stream()
+                  .filter(layer -> !withheld.contains(layer))
+                  .map(layer -> layer.sql().text())
+                  .toList();
+          return Json.object().put("chart", draw.name()).set("sql", Json.strings(sql));
         },
-        () -> {
-          if (previous.isEmpty() && call.scope().list(Chart.class).size() >= MAX_CHARTS) {
-            throw SluiceException.tooLarge("A workspace has at most " + MAX_CHARTS + " charts.")
-                .hint("Use a name again, or free one with chart_delete.");
-          }
-          var data = new ChartData(call.masker().mask(draw.chart().title()));
-          for (Chart.Layer layer : draw.chart().layers()) {
-            data.addLayer(
-                layer,
-                sink -> {
-                  var _ = reader.read(query(layer), sink);
-                });
-          }
-          Plot plot = data.plot(draw.canvas());
-          var painter = new Painter(plot, draw.canvas(), call.home().folder("fonts"));
-          byte[] picture = painter.paint(draw.canvas().format());
-          if (changes) {
-            call.apply(call.scope().put(draw.name(), owned(draw.chart(), previous)));
-          }
-          Path file = export(draw.name(), draw.canvas().format(), picture);
-          call.trace()
-              .attach(
-                  call.caller().isOperator()
-                      ? new Outcome.Image(Plot.MEDIA_TYPE, Json.bytes(plot))
-                      : new Outcome.Image(
-                          "image/png",
-                          draw.canvas().format() == Canvas.Format.PNG
-                              ? picture
-                              : painter.paint(Canvas.Format.PNG)));
-          return Json.object()
-              .put("name", draw.name())
-              .put("path", file.toString())
-              .setAll(data.summary());
-        });
+        () -> paint(draw, previous, changes, reader));
+  }
+
+  private ObjectNode paint(
+      ChartOperation.Draw draw,
+      Optional<Saved<Chart>> previous,
+      boolean changes,
+      SourceReader reader) {
+    if (previous.isEmpty() && call.scope().list(Chart.class).size() >= MAX_CHARTS) {
+      throw SluiceException.tooLarge("A workspace has at most " + MAX_CHARTS + " charts.")
+          .hint("Use a name again, or free one with chart_delete.");
+    }
+    var data = new ChartData(call.masker().mask(draw.chart().title()));
+    for (Chart.Layer layer : draw.chart().layers()) {
+      data.addLayer(
+          layer,
+          sink -> {
+            var _ = reader.read(query(layer), sink);
+          });
+    }
+    Plot plot = data.plot(draw.canvas());
+    var painter = new Painter(plot, draw.canvas(), call.home().folder("fonts"));
+    byte[] picture = painter.paint(draw.canvas().format());
+    if (changes) {
+      call.apply(call.scope().put(draw.name(), owned(draw.chart(), previous)));
+    }
+    Path file = file(draw.name(), draw.canvas().format());
+    StagedFile.write(file, picture, "write " + file);
+    if (call.caller().isOperator()) {
+      call.trace().attach(new Outcome.Image(Plot.MEDIA_TYPE, Json.bytes(plot)));
+    } else {
+      boolean isPng = draw.canvas().format() == Canvas.Format.PNG;
+      call.trace()
+          .attach(
+              new Outcome.Image("image/png", isPng ? picture : painter.paint(Canvas.Format.PNG)));
+    }
+    return Json.object()
+        .put("name", draw.name())
+        .put("path", file.toString())
+        .setAll(data.summary());
   }
 
   private Action<ObjectNode> delete(Saved<Chart> saved) {
@@ -149,11 +152,5 @@ public record ChartActions(Call call) {
     return call.home()
         .folder("exports/" + call.workspace().name())
         .resolve(name + "." + format.label());
-  }
-
-  private Path export(String name, Canvas.Format format, byte[] picture) {
-    Path file = file(name, format);
-    StagedFile.write(file, picture, "write " + file);
-    return file;
   }
 }

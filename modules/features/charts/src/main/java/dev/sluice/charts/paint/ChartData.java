@@ -39,7 +39,15 @@ public final class ChartData {
       Chart.Layer layer,
       double step,
       Points points,
-      ObjectNode summary) {}
+      ObjectNode summary) {
+    Plot.Series thinnedFor(Canvas canvas) {
+      Points kept =
+          layer.kind() == Chart.Mark.SCATTER
+              ? Thinning.scatter(points, canvas)
+              : Thinning.line(points, canvas.width());
+      return new Plot.Series(name, measure, layer.kind(), layer.axis(), step, kept.xs(), kept.ys());
+    }
+  }
 
   public ChartData(String title) {
     this.title = title;
@@ -66,28 +74,8 @@ public final class ChartData {
   }
 
   public Plot plot(Canvas canvas) {
-    return new Plot(
-        title,
-        axis.scale(),
-        xLabel,
-        axis.categories(),
-        series.stream()
-            .map(
-                each -> {
-                  Points thinned =
-                      each.layer().kind() == Chart.Mark.SCATTER
-                          ? Thinning.scatter(each.points(), canvas)
-                          : Thinning.line(each.points(), canvas.width());
-                  return new Plot.Series(
-                      each.name(),
-                      each.measure(),
-                      each.layer().kind(),
-                      each.layer().axis(),
-                      each.step(),
-                      thinned.xs(),
-                      thinned.ys());
-                })
-            .toList());
+    List<Plot.Series> thinned = series.stream().map(each -> each.thinnedFor(canvas)).toList();
+    return new Plot(title, axis.scale(), xLabel, axis.categories(), thinned);
   }
 
   /** Figures from all the points, not only those that are drawn. */
@@ -134,14 +122,8 @@ public final class ChartData {
           if (gaps > 0) {
             summary.put("gaps", gaps);
           }
-          series.add(
-              new Shaped(
-                  rows.nameOf(key),
-                  summed ? "sum of " + key.measure() : key.measure(),
-                  rows.layer(),
-                  step,
-                  drawn,
-                  summary));
+          String measure = summed ? "sum of " + key.measure() : key.measure();
+          series.add(new Shaped(rows.nameOf(key), measure, rows.layer(), step, drawn, summary));
         });
   }
 
@@ -160,33 +142,26 @@ public final class ChartData {
     boolean labels = axis.scale() == Plot.Scale.CATEGORY;
     Bins bins =
         labels ? new Bins(-0.5, 1) : Bins.over(List.copyOf(rows.series().values()), axis.scale());
-    rows.series()
-        .forEach(
-            (key, values) -> {
-              ObjectNode summary =
-                  Json.object()
-                      .put("name", key.group() == null ? rows.xLabel() : key.group())
-                      .put("points", values.size());
-              if (!labels) {
-                Points sorted = values.sorted();
-                summary.set("min", axis.describe(sorted.x(0)));
-                for (int percent : List.of(50, 95, 99)) {
-                  summary.set(
-                      "p" + percent,
-                      axis.describe(
-                          sorted.x((int) Math.ceilDiv((long) sorted.size() * percent, 100) - 1)));
-                }
-                summary.set("max", axis.describe(sorted.x(sorted.size() - 1)));
-              }
-              series.add(
-                  new Shaped(
-                      rows.nameOf(key),
-                      key.measure(),
-                      rows.layer(),
-                      bins.width(),
-                      bins.count(values),
-                      summary));
-            });
+    for (var each : rows.series().entrySet()) {
+      var key = each.getKey();
+      Points values = each.getValue();
+      ObjectNode summary =
+          Json.object()
+              .put("name", key.group() == null ? rows.xLabel() : key.group())
+              .put("points", values.size());
+      if (!labels) {
+        Points sorted = values.sorted();
+        summary.set("min", axis.describe(sorted.x(0)));
+        for (int percent : List.of(50, 95, 99)) {
+          int rank = (int) Math.ceilDiv((long) sorted.size() * percent, 100);
+          summary.set("p" + percent, axis.describe(sorted.x(rank - 1)));
+        }
+        summary.set("max", axis.describe(sorted.x(sorted.size() - 1)));
+      }
+      Points bars = bins.count(values);
+      series.add(
+          new Shaped(rows.nameOf(key), key.measure(), rows.layer(), bins.width(), bars, summary));
+    }
   }
 
   private ObjectNode describe(String name, Points sorted) {

@@ -49,16 +49,10 @@ record PanelReader(Viewer viewer) {
         source ->
             switch (panel.body()) {
               case Panel.TableBody(var query) ->
-                  table(
-                      FirstRows.of(MAX_TABLE_ROWS, sink -> source.read(query, sink)),
-                      panel.click());
-              case Panel.NumberBody number ->
-                  number(FirstRows.of(1, sink -> source.read(number.query(), sink)), number);
+                  table(source.first(MAX_TABLE_ROWS, query), panel.click());
+              case Panel.NumberBody number -> number(source.first(1, number.query()), number);
               case Panel.HeatMapBody map ->
-                  HeatMaps.of(
-                      FirstRows.of(HeatMaps.MAX_ROWS, sink -> source.read(map.query(), sink)),
-                      map,
-                      panel.click());
+                  HeatMaps.of(source.first(HeatMaps.MAX_ROWS, map.query()), map, panel.click());
               default -> chart(layers, source, panel.click());
             });
   }
@@ -69,7 +63,7 @@ record PanelReader(Viewer viewer) {
         "choices",
         List.of(query),
         viewer.dashboard().refresh(),
-        source -> table(FirstRows.of(MAX_TABLE_ROWS, sink -> source.read(query, sink)), null));
+        source -> table(source.first(MAX_TABLE_ROWS, query), null));
   }
 
   /** The rows behind a panel. */

@@ -10,6 +10,7 @@ import dev.sluice.core.area.StepPreview;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.call.Request;
 import dev.sluice.core.rows.RowSink;
+import dev.sluice.core.rows.Rows;
 import dev.sluice.dashboards.definition.DashboardDefinition;
 import dev.sluice.dashboards.definition.ModelDefinition;
 import dev.sluice.dashboards.definition.Query;
@@ -52,6 +53,10 @@ record Viewer(
   /** Gives a query's rows to a sink. */
   interface RowSource {
     void read(Query query, RowSink sink);
+
+    default Rows first(int limit, Query query) {
+      return FirstRows.of(limit, sink -> read(query, sink));
+    }
   }
 
   static Viewer of(

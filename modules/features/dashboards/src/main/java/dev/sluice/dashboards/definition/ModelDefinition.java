@@ -85,16 +85,11 @@ public record ModelDefinition(
 
   /** The call of each capture, in order. */
   public List<Source> sources(Scope scope, ObjectNode values) {
+    Function<String, Optional<JsonNode>> known =
+        pointer -> Optional.of(References.present(pointer, values.at(pointer)));
     return captures.stream()
         .map(
-            capture ->
-                Fields.within(
-                    "Capture '" + capture.name() + "'",
-                    () ->
-                        capture.source(
-                            scope,
-                            pointer ->
-                                Optional.of(References.present(pointer, values.at(pointer))))))
+            each -> Fields.within("Capture '" + each.name() + "'", () -> each.source(scope, known)))
         .toList();
   }
 

@@ -101,6 +101,7 @@ public final class EntityActions implements Binder {
 
   private static Preview preview(EntityRequest.Change change, Preview found) {
 
+    List<String> reach = List.of("changes", "triggers", "unforeseen", "undoable", "noUndo");
     // The tables that it cascades to may not be exposed, so only the approver sees them.
     return new Preview(
         change.describe(),
@@ -109,13 +110,6 @@ public final class EntityActions implements Binder {
             ? Classification.risky(
                 "it changes many other rows too, or some that cannot be put back")
             : Classification.READ,
-        () ->
-            change
-                .describe()
-                .setAll(
-                    found
-                        .shown()
-                        .deepCopy()
-                        .retain("changes", "triggers", "unforeseen", "undoable", "noUndo")));
+        () -> change.describe().setAll(found.shown().deepCopy().retain(reach)));
   }
 }

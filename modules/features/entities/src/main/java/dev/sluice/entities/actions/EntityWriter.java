@@ -16,11 +16,14 @@ import dev.sluice.sql.model.Sql;
 import dev.sluice.sql.model.SqlOperation;
 import dev.sluice.sql.model.SqlWriter;
 import dev.sluice.sql.model.Table;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, updates and deletes one entity. */
 record EntityWriter(EntityModel model, SqlRunner database) {
@@ -66,27 +69,24 @@ record EntityWriter(EntityModel model, SqlRunner database) {
     List<Sql> statements = returningKey(insert, dataclass, unknown, bindings.values());
     return new Prepared(
         database.writingByKey(statements),
-        executed -> {
-          Rows returned = executed.returned();
-          ArrayNode made =
-              returned == null || returned.rows().isEmpty()
-                  ? Json.array()
-                  : returned.rows().getFirst();
-          List<Dataclass.Field> read =
-              made.size() == dataclass.key().size() ? dataclass.key() : unknown;
-          List<JsonNode> key =
-              dataclass.key().stream()
-                  .map(
-                      field ->
-                          made.has(read.indexOf(field))
-                              ? made.get(read.indexOf(field))
-                              : values.getOrDefault(field, NullNode.instance))
-                  .toList();
-          return Json.object()
-              .<ObjectNode>set(
-                  "key", key.isEmpty() ? NullNode.instance : new EntityKey(dataclass, key).toJson())
-              .put("created", true);
-        });
+        executed -> created(dataclass, values, unknown, executed.returned()));
+  }
+
+  private static ObjectNode created(
+      Dataclass dataclass,
+      Map<Dataclass.Field, JsonNode> values,
+      List<Dataclass.Field> unknown,
+      @Nullable Rows returned) {
+    ArrayNode made =
+        returned == null || returned.rows().isEmpty() ? Json.array() : returned.rows().getFirst();
+    List<Dataclass.Field> read = made.size() == dataclass.key().size() ? dataclass.key() : unknown;
+    var key = new ArrayList<JsonNode>();
+    for (Dataclass.Field field : dataclass.key()) {
+      int at = read.indexOf(field);
+      key.add(made.has(at) ? made.get(at) : values.getOrDefault(field, NullNode.instance));
+    }
+    JsonNode shown = key.isEmpty() ? NullNode.instance : new EntityKey(dataclass, key).toJson();
+    return Json.object().<ObjectNode>set("key", shown).put("created", true);
   }
 
   /**
@@ -140,14 +140,9 @@ record EntityWriter(EntityModel model, SqlRunner database) {
     if (values.isEmpty()) {
       throw SluiceException.badParams("'values' names no field to change.");
     }
-    String assignments =
-        values.entrySet().stream()
-            .map(
-                value ->
-                    column(value.getKey())
-                        + " = "
-                        + bindings.stored(value.getKey(), value.getValue()))
-            .collect(joining(", "));
+    var assignments = new StringJoiner(", ");
+    values.forEach(
+        (field, value) -> assignments.add(column(field) + " = " + bindings.stored(field, value)));
     return byKey(
         "update " + key.dataclass().sqlName() + " set " + assignments, key, bindings, "updated");
   }

@@ -35,20 +35,14 @@ public record Exposure(
     SortedMap<String, EntityMethod> methods) {
   /** A connection's exposure, which is of nothing until the operator says otherwise. */
   public static Exposure of(Saved<DbConnection> connection, Scope scope) {
+    Instant created = connection.createdAt();
     return scope
         .find(Exposure.class, connection.name())
         .map(Saved::value)
-        .filter(exposure -> exposure.connectionCreatedAt.equals(connection.createdAt()))
-        .orElseGet(
-            () ->
-                new Exposure(
-                    connection.createdAt(),
-                    new TreeMap<>(),
-                    List.of(),
-                    false,
-                    false,
-                    false,
-                    new TreeMap<>()));
+        .filter(exposure -> exposure.connectionCreatedAt.equals(created))
+        .orElse(
+            new Exposure(
+                created, new TreeMap<>(), List.of(), false, false, false, new TreeMap<>()));
   }
 
   public boolean isEmpty() {

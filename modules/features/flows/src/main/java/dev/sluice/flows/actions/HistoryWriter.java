@@ -81,14 +81,12 @@ final class HistoryWriter {
           if (result != null) {
             store.put(current, new RunStore.Result(result));
           }
+          Run stopped = current.stopped(status, waiting, store.now());
           if (current.state().cancelAsked() && status == RunStatus.WAITING) {
-            current
-                .stopped(status, waiting, store.now())
-                .approval()
-                .ifPresent(store.approvals()::withdraw);
+            stopped.approval().ifPresent(store.approvals()::withdraw);
             return current.stopped(RunStatus.CANCELLED, null, store.now());
           }
-          return current.stopped(status, waiting, store.now());
+          return stopped;
         });
   }
 

@@ -55,11 +55,9 @@ final class RunThreads {
               pending.run(),
               store -> {
                 prepare.accept(store);
+                Run taken = pending.run().takenUp(lease.id(), pending.failure(), store.now());
                 return store.put(
-                    pending
-                        .run()
-                        .takenUp(lease.id(), pending.failure(), store.now())
-                        .advanced(pending.done().size(), pending.failure(), store.now()));
+                    taken.advanced(pending.done().size(), pending.failure(), store.now()));
               });
     } catch (RuntimeException refused) {
       lease.close();

@@ -100,19 +100,9 @@ record StepRecord(
       @Nullable ObjectNode result,
       @Nullable ObjectNode failure,
       Instant now) {
+    long took = Duration.between(startedAt, now).toMillis();
     return new StepRecord(
-        id,
-        index,
-        items,
-        tool,
-        cleanup,
-        effect,
-        input,
-        startedAt,
-        how,
-        Duration.between(startedAt, now).toMillis(),
-        calls,
-        result,
+        id, index, items, tool, cleanup, effect, input, startedAt, how, took, calls, result,
         failure);
   }
 

@@ -109,11 +109,8 @@ final class SendAction implements Action<ObjectNode> {
             .orElse(Classification.READ),
         () -> {
           ObjectNode whole = (ObjectNode) call.masker().secretsOnly().mask(shown);
-          return whole
-              .deepCopy()
-              .set(
-                  "command",
-                  Json.strings(facts.command().words().stream().map(Bytes::toString).toList()));
+          List<String> words = facts.command().words().stream().map(Bytes::toString).toList();
+          return whole.deepCopy().set("command", Json.strings(words));
         });
   }
 

@@ -172,34 +172,19 @@ public final class SchemaDiff {
   }
 
   private Map<String, String> indexes(Table table) {
-    return byName(
+    return matchedTexts(
         table.indexes().stream()
             .map(
                 index ->
-                    matched((index.unique() ? "unique " : "") + index.on() + flaw(index.flaw())))
-            .toList(),
-        text -> text);
+                    (index.unique() ? "unique " : "") + index.on() + Table.marked(index.flaw())));
   }
 
   private Map<String, String> foreignKeys(Table table) {
-    return byName(
-        table.foreignKeys().stream()
-            .map(
-                key ->
-                    matched(
-                        String.join(", ", key.columns())
-                            + " -> "
-                            + key.table()
-                            + "("
-                            + String.join(", ", key.references())
-                            + ")"
-                            + flaw(key.flaw())))
-            .toList(),
-        text -> text);
+    return matchedTexts(table.foreignKeys().stream().map(key -> key.describe(", ")));
   }
 
-  private static String flaw(@Nullable String flaw) {
-    return flaw == null ? "" : " " + flaw;
+  private Map<String, String> matchedTexts(Stream<String> texts) {
+    return byName(texts.map(this::matched).toList(), text -> text);
   }
 
   private <T> Map<String, T> byName(List<T> items, Function<T, String> name) {

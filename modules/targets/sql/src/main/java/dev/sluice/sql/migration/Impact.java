@@ -116,6 +116,10 @@ public final class Impact {
     breaks("Running code that uses the " + what + " " + name + " fails once it is dropped.");
   }
 
+  public void breaksView(String view, String uses) {
+    breaks("The view " + view + " uses " + uses + ", and stops working.");
+  }
+
   public void dropsColumn(String column) {
     drops("column", column);
     loses("Every value in " + column + " is lost.");

@@ -49,7 +49,18 @@ public record Table(
    * rows may not obey it.
    */
   public record ForeignKey(
-      List<String> columns, String table, List<String> references, @Nullable String flaw) {}
+      List<String> columns, String table, List<String> references, @Nullable String flaw) {
+    /** {@code comma} is what stands between the names of columns. */
+    public String describe(String comma) {
+      String to = table + "(" + String.join(comma, references) + ")";
+      return String.join(comma, columns) + " -> " + to + marked(flaw);
+    }
+  }
+
+  /** What follows the description of a key or an index that may have a flaw. */
+  public static String marked(@Nullable String flaw) {
+    return flaw == null ? "" : " " + flaw;
+  }
 
   /**
    * An index other than the primary key's; {@code on} is its columns or expressions, in brackets. A

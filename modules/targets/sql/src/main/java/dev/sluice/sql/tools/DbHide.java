@@ -12,6 +12,7 @@ import dev.sluice.core.tool.ToolInput;
 import dev.sluice.sql.model.DbConnection;
 import dev.sluice.sql.model.Hidden;
 import dev.sluice.sql.model.SqlOperation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,18 +46,11 @@ record DbHide(
     }
     return Plan.prepare(
         new SqlOperation.ReadCatalog(entries.saved(), named),
-        found ->
-            entries.change(
-                Stream.concat(
-                        wholeTables.stream()
-                            .map(name -> Hidden.of(found.get(named.indexOf(name)), null)),
-                        someColumns.stream()
-                            .map(
-                                name ->
-                                    HiddenEntries.column(
-                                        found.get(named.indexOf(HiddenEntries.tableOf(name))),
-                                        name)))
-                    .toList(),
-                requireNonNullElse(show, List.of())));
+        found -> {
+          var added = new ArrayList<Hidden>();
+          wholeTables.forEach(name -> added.add(Hidden.of(found.get(named.indexOf(name)), null)));
+          added.addAll(HiddenEntries.columns(someColumns, named, found));
+          return entries.change(added, requireNonNullElse(show, List.of()));
+        });
   }
 }

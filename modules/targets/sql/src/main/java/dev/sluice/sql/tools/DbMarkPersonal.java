@@ -48,13 +48,7 @@ record DbMarkPersonal(
     return Plan.prepare(
         new SqlOperation.ReadCatalog(entries.saved(), named),
         found -> {
-          List<Hidden> given =
-              columns.stream()
-                  .map(
-                      name ->
-                          HiddenEntries.column(
-                              found.get(named.indexOf(HiddenEntries.tableOf(name))), name))
-                  .toList();
+          List<Hidden> given = HiddenEntries.columns(columns, named, found);
           return Plan.prepare(
               new SqlOperation.ReadCatalog(entries.saved(), List.of()),
               all -> entries.change(withKeys(given, all), requireNonNullElse(show, List.of())));

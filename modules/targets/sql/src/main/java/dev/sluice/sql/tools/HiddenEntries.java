@@ -57,8 +57,17 @@ record HiddenEntries(Scope scope, Saved<DbConnection> saved, boolean personal) {
     return column.substring(0, column.lastIndexOf('.'));
   }
 
-  /** The entry for a column that is written as table.column. */
-  static Hidden column(Table table, String written) {
+  /**
+   * The entries for columns that are written as table.column. {@code found} are the tables {@code
+   * named}.
+   */
+  static List<Hidden> columns(List<String> written, List<String> named, List<Table> found) {
+    return written.stream()
+        .map(name -> column(found.get(named.indexOf(tableOf(name))), name))
+        .toList();
+  }
+
+  private static Hidden column(Table table, String written) {
     String name = written.substring(written.lastIndexOf('.') + 1);
     List<String> names = table.columnNames();
     return Hidden.of(

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.sql.model.Table;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A table in few bytes: each column, key and index is one line of something like DDL, and what is
@@ -25,36 +24,15 @@ final class TableSummary {
             .removeNulls();
     add(summary, "columns", table.columns().stream().map(TableSummary::column));
     add(summary, "primaryKey", table.primaryKey().stream());
-    add(
-        summary,
-        "foreignKeys",
-        table.foreignKeys().stream()
-            .map(
-                key ->
-                    String.join(",", key.columns())
-                        + " -> "
-                        + key.table()
-                        + "("
-                        + String.join(",", key.references())
-                        + ")"
-                        + marked(key.flaw())));
-    add(
-        summary,
-        "indexes",
-        table.indexes().stream()
-            .map(
-                index ->
-                    (index.unique() ? "unique " : "")
-                        + index.name()
-                        + " "
-                        + index.on()
-                        + marked(index.flaw())));
+    add(summary, "foreignKeys", table.foreignKeys().stream().map(key -> key.describe(",")));
+    add(summary, "indexes", table.indexes().stream().map(TableSummary::index));
     add(summary, "checks", table.checks().stream());
     return summary;
   }
 
-  private static String marked(@Nullable String flaw) {
-    return flaw == null ? "" : " " + flaw;
+  private static String index(Table.Index index) {
+    String unique = index.unique() ? "unique " : "";
+    return unique + index.name() + " " + index.on() + Table.marked(index.flaw());
   }
 
   private static String column(Table.Field field) {

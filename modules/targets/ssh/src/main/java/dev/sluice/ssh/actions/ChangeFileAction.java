@@ -210,28 +210,7 @@ final class ChangeFileAction implements Action<ObjectNode> {
   }
 
   private ObjectNode apply(Draft planned, ObjectNode result) {
-    RemoteFiles.Step lastCheck =
-        files -> {
-          if (planned.before().canBeRestored()
-              && !(planned.after() instanceof NewContent.Streamed)) {
-            result.put(
-                "undo",
-                new FileUndoStore(call)
-                    .keep(
-                        operation.connection(),
-                        planned.path(),
-                        planned.before().content(),
-                        planned.afterIdentity()));
-          }
-          if (!planned.before().isStillThere(files, planned.path())) {
-            throw changedMeanwhile(planned.path());
-          }
-          if (planned.after() instanceof NewContent.Streamed source
-              && !source.equals(NewContent.ofLocal(source.file()))) {
-            throw changedMeanwhile(source.file().toString());
-          }
-          call.cancellation().check();
-        };
+    RemoteFiles.Step lastCheck = files -> keepUndoAndCheck(planned, files, result);
     if (planned.after() instanceof NewContent.Nothing) {
       return hosts.withFiles(
           call,
@@ -243,21 +222,39 @@ final class ChangeFileAction implements Action<ObjectNode> {
             return result;
           });
     }
+    long size = planned.after().size();
     try (InputStream content =
-        new ProgressInputStream(
-            planned.after().open(), call, planned.after().size(), "Writing " + planned.path())) {
+        new ProgressInputStream(planned.after().open(), call, size, "Writing " + planned.path())) {
       hosts
           .replacer(call, operation.connection(), planned.path())
-          .replace(
-              planned.before().file(),
-              replacement.get().method(),
-              content,
-              planned.after().size(),
-              lastCheck);
+          .replace(planned.before().file(), replacement.get().method(), content, size, lastCheck);
     } catch (IOException e) {
       throw SluiceException.io("close the file to upload", e);
     }
     return result;
+  }
+
+  private void keepUndoAndCheck(Draft planned, RemoteFiles files, ObjectNode result)
+      throws IOException {
+    FileVersion before = planned.before();
+    if (before.canBeRestored() && !(planned.after() instanceof NewContent.Streamed)) {
+      String undo =
+          new FileUndoStore(call)
+              .keep(
+                  operation.connection(),
+                  planned.path(),
+                  before.content(),
+                  planned.afterIdentity());
+      result.put("undo", undo);
+    }
+    if (!before.isStillThere(files, planned.path())) {
+      throw changedMeanwhile(planned.path());
+    }
+    if (planned.after() instanceof NewContent.Streamed source
+        && !source.equals(NewContent.ofLocal(source.file()))) {
+      throw changedMeanwhile(source.file().toString());
+    }
+    call.cancellation().check();
   }
 
   private static SluiceException changedMeanwhile(String path) {

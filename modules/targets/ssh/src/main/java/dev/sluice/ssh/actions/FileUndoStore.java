@@ -36,17 +36,11 @@ record FileUndoStore(Call call) {
           call.encrypt(before.get()),
           "keep the previous content, so nothing was written");
     }
-    call.keepChangeRecord(
-        id,
-        new FileUndo(
-            id,
-            connection.name(),
-            connection.value().address(),
-            path,
-            before.isPresent(),
-            leftAs,
-            call.caller().principal()),
-        KEEP);
+    String address = connection.value().address();
+    String owner = call.caller().principal();
+    var undo =
+        new FileUndo(id, connection.name(), address, path, before.isPresent(), leftAs, owner);
+    call.keepChangeRecord(id, undo, KEEP);
     return id;
   }
 

@@ -19,9 +19,11 @@ import dev.sluice.core.saved.Saved;
 import dev.sluice.core.text.Names;
 import dev.sluice.ssh.engine.Jobs;
 import dev.sluice.ssh.engine.RemoteFile;
+import dev.sluice.ssh.engine.RemoteFiles;
 import dev.sluice.ssh.model.SshConnection;
 import dev.sluice.ssh.model.SshJob;
 import dev.sluice.ssh.model.SshOperation;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Iterator;
@@ -87,30 +89,24 @@ record JobActions(Hosts hosts, Call call) {
     ObjectNode result = describe(read.job(), state);
     String path = state.outputPath();
     return hosts.withFiles(
-        call,
-        read.connection(),
-        path,
-        files -> {
-          Optional<RemoteFile> output = files.find(path);
-          if (output.isEmpty()) {
-            return result;
-          }
-          FileReads.refuseSecret(hosts.paths().reading(files.realPath(path)));
-          int maxBytes = call.trace().maxBytes();
-          var reader =
-              new Excerpt.Reader(
-                  files,
-                  output.get(),
-                  call.masker(),
-                  maxBytes == Integer.MAX_VALUE ? maxBytes : maxBytes - STATE_BYTES);
-          Excerpt excerpt =
-              read.tail() != null
-                  ? reader.tail(read.tail())
-                  : reader.range(requireNonNullElse(read.offset(), 0L), null);
-          return result
-              .<ObjectNode>setAll(excerpt.toJson("output"))
-              .put("nextOffset", excerpt.end());
-        });
+        call, read.connection(), path, files -> result.setAll(output(read, files, path)));
+  }
+
+  private ObjectNode output(SshOperation.ReadJob read, RemoteFiles files, String path)
+      throws IOException {
+    Optional<RemoteFile> output = files.find(path);
+    if (output.isEmpty()) {
+      return Json.object();
+    }
+    FileReads.refuseSecret(hosts.paths().reading(files.realPath(path)));
+    int maxBytes = call.trace().maxBytes();
+    int room = maxBytes == Integer.MAX_VALUE ? maxBytes : maxBytes - STATE_BYTES;
+    var reader = new Excerpt.Reader(files, output.get(), call.masker(), room);
+    Excerpt excerpt =
+        read.tail() != null
+            ? reader.tail(read.tail())
+            : reader.range(requireNonNullElse(read.offset(), 0L), null);
+    return excerpt.toJson("output").put("nextOffset", excerpt.end());
   }
 
   ObjectNode list(SshOperation.ListJobs list) {
@@ -202,14 +198,9 @@ record JobActions(Hosts hosts, Call call) {
   }
 
   private List<Jobs.State> states(Saved<SshConnection> connection, List<SshJob> jobs) {
+    List<String> ids = jobs.stream().map(SshJob::id).toList();
     return Hosts.on(
-        call,
-        connection,
-        route ->
-            hosts
-                .engine()
-                .jobs()
-                .states(route, jobs.stream().map(SshJob::id).toList(), call.cancellation()));
+        call, connection, route -> hosts.engine().jobs().states(route, ids, call.cancellation()));
   }
 
   private static ObjectNode describe(SshJob job, Jobs.State state) {

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -229,26 +230,23 @@ final class HostSettings {
   }
 
   private String expand(String text) {
-    return TOKEN
-        .matcher(text)
-        .replaceAll(
-            token ->
-                Matcher.quoteReplacement(
-                    token.group(1) == null
-                        ? variable(token.group(2))
-                        : switch (token.group(1)) {
-                          case "%" -> "%";
-                          case "d" -> user.home().toString();
-                          case "h" -> hostName();
-                          case "n" -> alias;
-                          case "p" -> String.valueOf(port());
-                          case "r" -> username();
-                          case "u" -> user.name();
-                          default ->
-                              throw SluiceException.badParams(
-                                  "Sluice does not expand %s in '%s'."
-                                      .formatted(token.group(), text));
-                        }));
+    return TOKEN.matcher(text).replaceAll(token -> Matcher.quoteReplacement(valueOf(token, text)));
+  }
+
+  private String valueOf(MatchResult token, String text) {
+    return switch (token.group(1)) {
+      case null -> variable(token.group(2));
+      case "%" -> "%";
+      case "d" -> user.home().toString();
+      case "h" -> hostName();
+      case "n" -> alias;
+      case "p" -> String.valueOf(port());
+      case "r" -> username();
+      case "u" -> user.name();
+      default ->
+          throw SluiceException.badParams(
+              "Sluice does not expand %s in '%s'.".formatted(token.group(), text));
+    };
   }
 
   private String variable(String name) {

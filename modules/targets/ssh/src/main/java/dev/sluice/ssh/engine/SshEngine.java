@@ -70,22 +70,18 @@ public final class SshEngine implements AutoCloseable {
       }
     }
     List<HostKey> keys = links.keysOf(asked, fingerprint, cancellation);
-    return keys.stream()
-        .filter(key -> key.fingerprint().equals(fingerprint))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new SluiceException(
-                        ErrorCode.HOST_KEY_UNTRUSTED,
-                        keys.getFirst().host()
-                            + " has no key with the fingerprint "
-                            + Names.abbreviate(fingerprint)
-                            + ", so nothing was trusted.")
-                    .detail(
-                        "presented",
-                        keys.stream()
-                            .map(key -> key.keyType() + " " + key.fingerprint())
-                            .toList()));
+    for (HostKey key : keys) {
+      if (key.fingerprint().equals(fingerprint)) {
+        return key;
+      }
+    }
+    String message =
+        "%s has no key with the fingerprint %s, so nothing was trusted."
+            .formatted(keys.getFirst().host(), Names.abbreviate(fingerprint));
+    throw new SluiceException(ErrorCode.HOST_KEY_UNTRUSTED, message)
+        .detail(
+            "presented",
+            keys.stream().map(key -> key.keyType() + " " + key.fingerprint()).toList());
   }
 
   /** A way to the servers that the route's target reaches. */
@@ -107,14 +103,7 @@ public final class SshEngine implements AutoCloseable {
         cancellation,
         link -> {
           try (var _ = link.reserveSession(cancellation)) {
-            Sftp sftp =
-                link.takeIdleSftp()
-                    .orElseGet(
-                        () ->
-                            link.openSession(
-                                () -> Sftp.open(link.session, cancellation),
-                                Sftp::getClientChannel,
-                                cancellation));
+            Sftp sftp = link.takeIdleSftp().orElseGet(() -> openSftp(link, cancellation));
             try (var _ = cancellation.onCancel(sftp::close)) {
               return work.on(new RemoteFiles(sftp));
             } catch (IOException | UncheckedIOException | IllegalStateException e) {
@@ -159,5 +148,10 @@ public final class SshEngine implements AutoCloseable {
                 .formatted(link.host.address(), failure.getMessage(), path),
             failure)
         .hint("The next call reconnects.");
+  }
+
+  private static Sftp openSftp(Link link, Cancellation cancellation) {
+    return link.openSession(
+        () -> Sftp.open(link.session, cancellation), Sftp::getClientChannel, cancellation);
   }
 }

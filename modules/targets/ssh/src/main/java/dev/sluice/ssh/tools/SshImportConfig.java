@@ -48,34 +48,25 @@ record SshImportConfig(
     ArrayNode imported = result.putArray("imported");
     var skipped = new LinkedHashMap<>(found.skipped());
     var edits = new ArrayList<Edit>();
-    found
-        .usable()
-        .forEach(
-            (name, configured) -> {
-              Optional<SshConnection> saved =
-                  scope.find(SshConnection.class, name).map(Saved::value);
-              var connection =
-                  new SshConnection(
-                      configured.host(),
-                      configured.jumps(),
-                      saved.filter(SshConnection::readOnly).isPresent());
-              if (saved.equals(Optional.of(connection))) {
-                result.withArrayProperty("unchanged").add(name);
-              } else if (saved.isPresent() && !replace) {
-                skipped.put(
-                    name, "A different connection has this name. Pass --replace to overwrite it.");
-              } else {
-                imported.addObject().put("name", name).setAll(connection.describe());
-                edits.add(scope.put(name, connection));
-              }
-            });
-    skipped.forEach(
-        (name, reason) ->
-            result
-                .withArrayProperty("skipped")
-                .addObject()
-                .put("name", name)
-                .put("reason", reason));
+    for (var usable : found.usable().entrySet()) {
+      String name = usable.getKey();
+      SshConnection configured = usable.getValue();
+      Optional<SshConnection> saved = scope.find(SshConnection.class, name).map(Saved::value);
+      boolean readOnly = saved.filter(SshConnection::readOnly).isPresent();
+      var connection = new SshConnection(configured.host(), configured.jumps(), readOnly);
+      if (saved.equals(Optional.of(connection))) {
+        result.withArrayProperty("unchanged").add(name);
+      } else if (saved.isPresent() && !replace) {
+        skipped.put(name, "A different connection has this name. Pass --replace to overwrite it.");
+      } else {
+        imported.addObject().put("name", name).setAll(connection.describe());
+        edits.add(scope.put(name, connection));
+      }
+    }
+    for (var left : skipped.entrySet()) {
+      ObjectNode entry = result.withArrayProperty("skipped").addObject();
+      entry.put("name", left.getKey()).put("reason", left.getValue());
+    }
     return edits.isEmpty() ? Plan.answer(result) : Plan.change(result, edits.toArray(Edit[]::new));
   }
 }

@@ -90,17 +90,15 @@ final class MysqlGrants {
   /** A grant names its databases as LIKE would. */
   private static boolean matches(String pattern, String database) {
     return database.matches(
-        Pattern.compile("\\\\?.")
-            .matcher(pattern)
-            .replaceAll(
-                piece ->
-                    switch (piece.group()) {
-                      case "%" -> ".*";
-                      case "_" -> ".";
-                      default ->
-                          Matcher.quoteReplacement(
-                              Pattern.quote(piece.group().substring(piece.group().length() - 1)));
-                    }));
+        Pattern.compile("\\\\?.").matcher(pattern).replaceAll(piece -> asRegex(piece.group())));
+  }
+
+  private static String asRegex(String piece) {
+    return switch (piece) {
+      case "%" -> ".*";
+      case "_" -> ".";
+      default -> Matcher.quoteReplacement(Pattern.quote(piece.substring(piece.length() - 1)));
+    };
   }
 
   private static String unquoted(String name) {

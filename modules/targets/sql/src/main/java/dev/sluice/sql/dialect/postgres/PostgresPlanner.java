@@ -6,15 +6,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.core.ErrorCode;
+import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.sql.diagnosis.Candidate;
 import dev.sluice.sql.diagnosis.Planner;
 import dev.sluice.sql.engine.Session;
 import dev.sluice.sql.model.Sql;
-import dev.sluice.sql.model.SqlWriter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,39 +49,37 @@ final class PostgresPlanner implements Planner {
 
   @Override
   public Optional<String> conditions(Query query) {
-    return plan(query, List.of())
-        .map(
-            plan -> {
-              List<JsonNode> nodes = nodes(plan).toList();
-              SqlWriter writer = session.engine().writer();
-              String tables =
-                  nodes.stream()
-                      .filter(node -> node.has("Relation Name"))
-                      .map(
-                          node ->
-                              writer.quote(node.path("Schema").asText())
-                                  + "."
-                                  + writer.quote(node.path("Relation Name").asText())
-                                  + " "
-                                  + writer.quote(node.path("Alias").asText()))
-                      .collect(joining(", "));
-              String conditions =
-                  nodes.stream()
-                      .flatMap(
-                          node ->
-                              CONDITIONS.stream()
-                                  .filter(node::has)
-                                  .map(key -> node.path(key).asText()))
-                      .collect(joining(" and "));
-              String order =
-                  nodes.stream()
-                      .filter(node -> node.has("Sort Key"))
-                      .limit(1)
-                      .flatMap(node -> node.path("Sort Key").valueStream())
-                      .map(JsonNode::asText)
-                      .collect(joining(", "));
-              return "select from " + tables + " where " + conditions + " order by " + order;
-            });
+    return plan(query, List.of()).map(plan -> asQuery(nodes(plan).toList()));
+  }
+
+  private String asQuery(List<JsonNode> nodes) {
+    String tables =
+        nodes.stream()
+            .filter(node -> node.has("Relation Name"))
+            .map(this::aliasedTable)
+            .collect(joining(", "));
+    String conditions =
+        nodes.stream()
+            .flatMap(
+                node -> CONDITIONS.stream().filter(node::has).map(key -> node.path(key).asText()))
+            .collect(joining(" and "));
+    String order =
+        nodes.stream()
+            .filter(node -> node.has("Sort Key"))
+            .limit(1)
+            .flatMap(node -> Json.texts(node.path("Sort Key")).stream())
+            .collect(joining(", "));
+    return "select from " + tables + " where " + conditions + " order by " + order;
+  }
+
+  private String aliasedTable(JsonNode node) {
+    UnaryOperator<String> quoted =
+        field -> session.engine().writer().quote(node.path(field).asText());
+    return quoted.apply("Schema")
+        + "."
+        + quoted.apply("Relation Name")
+        + " "
+        + quoted.apply("Alias");
   }
 
   @Override

@@ -86,21 +86,19 @@ final class AlterTable {
   }
 
   void askAlgorithm(Words words) {
-    words.skip("=");
-    askedAlgorithm =
-        Stream.of(Algorithm.values())
-            .filter(each -> words.at(StoredTable.fold(each.name())))
-            .findFirst()
-            .orElse(null);
+    askedAlgorithm = asked(Algorithm.values(), words);
   }
 
   void askLock(Words words) {
+    askedLock = asked(Lock.values(), words);
+  }
+
+  private static <T extends Enum<T>> @Nullable T asked(T[] options, Words words) {
     words.skip("=");
-    askedLock =
-        Stream.of(Lock.values())
-            .filter(each -> words.at(StoredTable.fold(each.name())))
-            .findFirst()
-            .orElse(null);
+    return Stream.of(options)
+        .filter(each -> words.at(StoredTable.fold(each.name())))
+        .findFirst()
+        .orElse(null);
   }
 
   boolean namesItsMethod() {
@@ -213,17 +211,11 @@ final class AlterTable {
             .map(AlterTable::quote)
             .toList();
     words.skip("references");
-    tables
-        .apply(words.name())
-        .filter(_ -> words.at("("))
-        .ifPresent(
-            parent ->
-                impact.failsOnOrphans(
-                    table.sql(),
-                    columns,
-                    parent.sql(),
-                    words.brackets().names().stream().map(Name::written).toList(),
-                    table.label()));
+    Optional<StoredTable> parent = tables.apply(words.name());
+    if (parent.isPresent() && words.at("(")) {
+      List<String> keys = words.brackets().names().stream().map(Name::written).toList();
+      impact.failsOnOrphans(table.sql(), columns, parent.get().sql(), keys, table.label());
+    }
   }
 
   private void addColumn(Words words, boolean optional) {
@@ -327,11 +319,7 @@ final class AlterTable {
   private void breakViews(Column column) {
     views.get().stream()
         .filter(view -> view.definition().contains("." + quote(column)))
-        .forEach(
-            view ->
-                impact.breaks(
-                    "The view %s uses %s, and stops working."
-                        .formatted(view.name(), table.label(column.name()))));
+        .forEach(view -> impact.breaksView(view.name(), table.label(column.name())));
   }
 
   /** A stored column that this statement has not changed yet. */

@@ -124,29 +124,18 @@ final class Statements {
       existing(words.name(), false).ifPresent(table -> remove(table, false, words));
     } else if (words.take("rename table", "rename tables")) {
       for (Words pair : words.items()) {
-        existing(pair.name(), false)
-            .ifPresent(
-                table -> {
-                  lock(table, BRIEF, false);
-                  impact.renames(
-                      "table",
-                      table.label(),
-                      pair.after("to").orElseThrow(NotUnderstood::new).name());
-                });
+        StoredTable table = existing(pair.name(), false).orElse(null);
+        if (table != null) {
+          lock(table, BRIEF, false);
+          Name to = pair.after("to").orElseThrow(NotUnderstood::new).name();
+          impact.renames("table", table.label(), to);
+        }
         impact.anythingChanges();
       }
     } else if (words.take("optimize table")) {
-      words
-          .names()
-          .forEach(
-              name ->
-                  existing(name, false)
-                      .ifPresent(
-                          table ->
-                              lock(
-                                  table,
-                                  table.innodb() && table.flexible() ? Method.REBUILD : Method.COPY,
-                                  true)));
+      for (Name name : words.names()) {
+        existing(name, false).ifPresent(table -> lock(table, optimizing(table), true));
+      }
     } else if (words.take("create table", "create view")) {
       if (!words.take("if not exists")) {
         Name name = words.name();
@@ -160,6 +149,10 @@ final class Statements {
       throw new NotUnderstood();
     }
     return List.of();
+  }
+
+  private static Method optimizing(StoredTable table) {
+    return table.innodb() && table.flexible() ? Method.REBUILD : Method.COPY;
   }
 
   private List<String> alter(StoredTable table, List<Words> actions, String statement) {
@@ -220,12 +213,7 @@ final class Statements {
     }
     if (drops) {
       impact.drops("table", table.label());
-      views(table)
-          .forEach(
-              view ->
-                  impact.breaks(
-                      "The view %s uses %s, and stops working."
-                          .formatted(view.name(), table.label())));
+      views(table).forEach(view -> impact.breaksView(view.name(), table.label()));
     }
     if (table.bytes() > 0) {
       impact.empties(table.label(), table.rows());

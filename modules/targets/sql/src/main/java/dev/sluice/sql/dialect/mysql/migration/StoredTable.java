@@ -50,51 +50,50 @@ record StoredTable(
       boolean ownCollation) {}
 
   static Optional<StoredTable> find(Session session, Queries queries, Name name) {
-    return queries
-        .ask(session, "table", List.of(requireNonNullElse(name.schema(), ""), name.name()))
-        .stream()
+    List<String> asked = List.of(requireNonNullElse(name.schema(), ""), name.name());
+    return queries.ask(session, "table", asked).stream()
         .findFirst()
-        .map(
-            table -> {
-              List<String> id = List.of(table.get(0).asText(), table.get(1).asText());
-              var columns = new HashMap<String, Column>();
-              for (ArrayNode row : queries.ask(session, "columns", id)) {
-                columns.put(
-                    fold(row.get(0).asText()),
-                    new Column(
-                        row.get(0).asText(),
-                        row.get(1).asText(),
-                        row.get(2).asBoolean(),
-                        row.get(3).asInt(1),
-                        row.get(4).asBoolean(),
-                        row.hasNonNull(5) && !row.get(5).equals(table.get(6))));
-              }
-              var indexes = new HashMap<String, List<String>>();
-              boolean fullText = false;
-              for (ArrayNode row : queries.ask(session, "indexes", id)) {
-                indexes
-                    .computeIfAbsent(fold(row.get(0).asText()), _ -> new ArrayList<>())
-                    .add(row.get(1).asText());
-                fullText |= row.get(2).asBoolean();
-              }
-              return new StoredTable(
-                  id.getFirst(),
-                  id.getLast(),
-                  name.toString(),
-                  name.written(),
-                  table.get(2).asLong(),
-                  table.get(3).asLong(),
-                  table.get(4).asBoolean(),
-                  !fullText && !table.get(5).asBoolean(),
-                  columns,
-                  new HashSet<>(indexes.keySet()),
-                  indexes.values().stream().flatMap(List::stream).collect(toSet()),
-                  indexes.entrySet().stream()
-                      .filter(
-                          index -> index.getKey().equals("primary") || index.getValue().size() > 1)
-                      .flatMap(index -> index.getValue().stream())
-                      .collect(toSet()));
-            });
+        .map(table -> read(session, queries, name, table));
+  }
+
+  private static StoredTable read(Session session, Queries queries, Name name, ArrayNode table) {
+    List<String> id = List.of(table.get(0).asText(), table.get(1).asText());
+    var columns = new HashMap<String, Column>();
+    for (ArrayNode row : queries.ask(session, "columns", id)) {
+      columns.put(
+          fold(row.get(0).asText()),
+          new Column(
+              row.get(0).asText(),
+              row.get(1).asText(),
+              row.get(2).asBoolean(),
+              row.get(3).asInt(1),
+              row.get(4).asBoolean(),
+              row.hasNonNull(5) && !row.get(5).equals(table.get(6))));
+    }
+    var indexes = new HashMap<String, List<String>>();
+    boolean fullText = false;
+    for (ArrayNode row : queries.ask(session, "indexes", id)) {
+      indexes
+          .computeIfAbsent(fold(row.get(0).asText()), _ -> new ArrayList<>())
+          .add(row.get(1).asText());
+      fullText |= row.get(2).asBoolean();
+    }
+    return new StoredTable(
+        id.getFirst(),
+        id.getLast(),
+        name.toString(),
+        name.written(),
+        table.get(2).asLong(),
+        table.get(3).asLong(),
+        table.get(4).asBoolean(),
+        !fullText && !table.get(5).asBoolean(),
+        columns,
+        new HashSet<>(indexes.keySet()),
+        indexes.values().stream().flatMap(List::stream).collect(toSet()),
+        indexes.entrySet().stream()
+            .filter(index -> index.getKey().equals("primary") || index.getValue().size() > 1)
+            .flatMap(index -> index.getValue().stream())
+            .collect(toSet()));
   }
 
   static String fold(String name) {

@@ -75,10 +75,8 @@ record AlterTable(Forecast forecast) {
           .takeOnly(table, strong ? ACCESS_EXCLUSIVE : SHARE_UPDATE_EXCLUSIVE, Work.NONE);
     } else if (words.at("set logged", "set unlogged", "set tablespace", "set access method")) {
       boolean same = words.at(table.unlogged() ? "set unlogged" : "set logged");
-      forecast
-          .locks()
-          .takeOnly(
-              table, ACCESS_EXCLUSIVE, same || table.isPartitioned() ? Work.NONE : Work.REWRITE);
+      Work work = same || table.isPartitioned() ? Work.NONE : Work.REWRITE;
+      forecast.locks().takeOnly(table, ACCESS_EXCLUSIVE, work);
       if (!same && words.at("set unlogged")) {
         forecast
             .impact()
@@ -108,10 +106,8 @@ record AlterTable(Forecast forecast) {
     Relation table = target.table();
     if (words.take("to")) {
       Name to = words.name();
-      if (forecast
-          .relations()
-          .find(new Name(null, to.name(), table.schema() + to.written()))
-          .isPresent()) {
+      var qualified = new Name(null, to.name(), table.schema() + to.written());
+      if (forecast.relations().find(qualified).isPresent()) {
         forecast.impact().fails("The relation " + to + " already exists.");
       }
       forecast.locks().takeOnly(table, ACCESS_EXCLUSIVE, Work.NONE);

@@ -104,11 +104,7 @@ record Columns(Target target) {
               "select 1 from " + target.rows() + " limit 1",
               "The table %s has rows, and the new NOT NULL column %s has no default for them, so they would hold nulls."
                   .formatted(table.label(), name));
-      target
-          .impact()
-          .breaks(
-              "An INSERT into %s that does not give %s fails from then on."
-                  .formatted(table.label(), name));
+      breaksInserts(name);
     }
     if (domain
         || serial
@@ -128,37 +124,28 @@ record Columns(Target target) {
     words.skip("column");
     boolean optional = words.take("if exists");
     String name = words.name().name();
-    Forecast forecast = target.forecast();
-    Relation table = target.table();
     target.lock(ACCESS_EXCLUSIVE, Work.NONE);
-    forecast
-        .column(table, name, optional)
-        .ifPresent(
-            column -> {
-              forecast.dropViews(table, column.number(), table.label(name), words.has("cascade"));
-              forecast.dropReferrers(
-                  table,
-                  key -> key.columns().contains(name),
-                  table.label(name),
-                  words.has("cascade"));
-              for (Constraint constraint : List.copyOf(target.constraints().values())) {
-                if (constraint.columns().contains(name)) {
-                  forecast.locks().takeOther(constraint, ACCESS_EXCLUSIVE, Work.NONE);
-                  target.constraints().remove(constraint.name());
-                }
-              }
-              forecast
-                  .relations()
-                  .indexes(table, column)
-                  .forEach(
-                      index ->
-                          forecast
-                              .relations()
-                              .find(index.name())
-                              .ifPresent(forecast.relations()::drop));
-              target.columns().remove(name);
-              target.impact().dropsColumn(table.label(name));
-            });
+    Optional<Column> found = target.forecast().column(target.table(), name, optional);
+    found.ifPresent(column -> drop(name, column, words.has("cascade")));
+  }
+
+  private void drop(String name, Column column, boolean cascade) {
+    Forecast forecast = target.forecast();
+    Relations relations = forecast.relations();
+    Relation table = target.table();
+    forecast.dropViews(table, column.number(), table.label(name), cascade);
+    forecast.dropReferrers(table, key -> key.columns().contains(name), table.label(name), cascade);
+    for (Constraint constraint : List.copyOf(target.constraints().values())) {
+      if (constraint.columns().contains(name)) {
+        forecast.locks().takeOther(constraint, ACCESS_EXCLUSIVE, Work.NONE);
+        target.constraints().remove(constraint.name());
+      }
+    }
+    for (var index : relations.indexes(table, column)) {
+      relations.find(index.name()).ifPresent(relations::drop);
+    }
+    target.columns().remove(name);
+    target.impact().dropsColumn(table.label(name));
   }
 
   void rename(Words words) {
@@ -170,17 +157,12 @@ record Columns(Target target) {
     if (target.columns().containsKey(to)) {
       target.impact().fails("The column " + target.table().label(to) + " already exists.");
     }
-    target
-        .forecast()
-        .column(target.table(), from, false)
-        .ifPresent(
-            old -> {
-              target.columns().remove(from);
-              target
-                  .columns()
-                  .put(to, new Column(to, old.number(), old.type(), old.notNull(), false));
-              target.impact().renames("column", target.table().label(from), to);
-            });
+    Column old = target.forecast().column(target.table(), from, false).orElse(null);
+    if (old != null) {
+      target.columns().remove(from);
+      target.columns().put(to, new Column(to, old.number(), old.type(), old.notNull(), false));
+      target.impact().renames("column", target.table().label(from), to);
+    }
   }
 
   List<String> alter(Words words) {
@@ -204,11 +186,7 @@ record Columns(Target target) {
     } else if (words.at("set", "drop", "add generated", "restart")) {
       target.lock(ACCESS_EXCLUSIVE, Work.NONE);
       if (words.at("drop default", "drop identity") && column.filter(Column::notNull).isPresent()) {
-        target
-            .impact()
-            .breaks(
-                "An INSERT into %s that does not give %s fails from then on."
-                    .formatted(target.table().label(), name));
+        breaksInserts(name);
       }
     } else {
       throw new NotUnderstood();
@@ -224,23 +202,24 @@ record Columns(Target target) {
       return List.of();
     }
     target.columns().put(name, column.withNotNull(true));
-    target
-        .impact()
-        .breaks(
-            "Running code that leaves " + target.table().label(name) + " null fails from then on.");
+    String label = target.table().label(name);
+    target.impact().breaks("Running code that leaves " + label + " null fails from then on.");
     if (target.constraints().values().stream().anyMatch(check -> rulesOutNulls(check, name))) {
       target.lock(ACCESS_EXCLUSIVE, Work.NONE);
       return List.of();
     }
     target.lock(ACCESS_EXCLUSIVE, Work.SCAN);
     if (column.stored()) {
-      target
-          .impact()
-          .failsOnNulls(target.rows(), Relations.quote(name), target.table().label(name));
+      target.impact().failsOnNulls(target.rows(), Relations.quote(name), label);
     } else if (target.forecast().relations().isEmpty(target.table(), column)) {
-      target.impact().failsOnNulls(target.rows(), "null", target.table().label(name));
+      target.impact().failsOnNulls(target.rows(), "null", label);
     }
     return notNullByCheck(name);
+  }
+
+  private void breaksInserts(Object column) {
+    String sentence = "An INSERT into %s that does not give %s fails from then on.";
+    target.impact().breaks(sentence.formatted(target.table().label(), column));
   }
 
   private List<String> notNullByCheck(String name) {
@@ -274,11 +253,8 @@ record Columns(Target target) {
   }
 
   private boolean isVolatile(Words expression) {
-    return !target
-        .forecast()
-        .relations()
-        .ask("volatile", Json.strings(expression.calls()))
-        .isEmpty();
+    Relations relations = target.forecast().relations();
+    return !relations.ask("volatile", Json.strings(expression.calls())).isEmpty();
   }
 
   /** New rows take the default at once, and the old ones are filled by their key. */

@@ -39,16 +39,7 @@ record Constraints(Target target) {
       Words condition = words.brackets();
       List<String> columns =
           target.columns().keySet().stream().filter(condition::mentions).toList();
-      var check =
-          remember(
-              new Constraint(
-                  name == null ? "" : name.name(),
-                  'c',
-                  validates,
-                  columns,
-                  null,
-                  List.of(),
-                  condition.text()));
+      var check = remember(Constraint.own(stored(name), 'c', validates, columns, condition.text()));
       target.lock(ACCESS_EXCLUSIVE, validates ? Work.SCAN : Work.NONE);
       if (!validates) {
         return List.of();
@@ -64,7 +55,7 @@ record Constraints(Target target) {
     }
     if (words.take("foreign key")) {
       List<String> columns = plain(words.brackets().names());
-      refer(name == null ? "" : name.name(), columns, words, validates);
+      refer(stored(name), columns, words, validates);
       // Before version 18, a partitioned table takes no foreign key that is NOT VALID.
       return !validates
               || (target.table().isPartitioned() && !target.forecast().relations().isAtLeast18())
@@ -76,13 +67,11 @@ record Constraints(Target target) {
       Name column = words.name();
       boolean scans = validates && !new Columns(target).setNotNull(column.name()).isEmpty();
       remember(
-          new Constraint(
-              name == null ? "" : name.name(),
+          Constraint.own(
+              stored(name),
               'n',
               validates,
               List.of(column.name()),
-              null,
-              List.of(),
               column.written() + " is not null"));
       if (scans) {
         return target.addThenValidate(
@@ -93,9 +82,7 @@ record Constraints(Target target) {
       return List.of();
     }
     if (words.at("exclude")) {
-      remember(
-          new Constraint(
-              name == null ? "" : name.name(), 'x', true, List.of(), null, List.of(), null));
+      remember(Constraint.own(stored(name), 'x', true, List.of(), null));
       target.lock(ACCESS_EXCLUSIVE, Work.SCAN);
       return List.of();
     }
@@ -106,25 +93,19 @@ record Constraints(Target target) {
   void refer(String name, List<String> columns, Words words, boolean validates) {
     Words rest = words.after("references").orElseThrow(NotUnderstood::new);
     Forecast forecast = target.forecast();
-    forecast
-        .locks()
-        .takeWithPartitions(target.table(), SHARE_ROW_EXCLUSIVE, validates ? Work.SCAN : Work.NONE);
-    forecast
-        .existing(rest.name(), false)
-        .ifPresent(
-            parent -> {
-              List<String> keys =
-                  rest.at("(") ? plain(rest.brackets().names()) : primaryKey(forecast, parent);
-              var key =
-                  remember(new Constraint(name, 'f', validates, columns, parent.sql(), keys, null));
-              forecast
-                  .locks()
-                  .takeWithPartitions(
-                      parent, SHARE_ROW_EXCLUSIVE, validates ? Work.SCAN : Work.NONE);
-              if (validates) {
-                checkRows(key);
-              }
-            });
+    Work work = validates ? Work.SCAN : Work.NONE;
+    forecast.locks().takeWithPartitions(target.table(), SHARE_ROW_EXCLUSIVE, work);
+    Relation parent = forecast.existing(rest.name(), false).orElse(null);
+    if (parent == null) {
+      return;
+    }
+    List<String> keys =
+        rest.at("(") ? plain(rest.brackets().names()) : primaryKey(forecast, parent);
+    var key = remember(new Constraint(name, 'f', validates, columns, parent.sql(), keys, null));
+    forecast.locks().takeWithPartitions(parent, SHARE_ROW_EXCLUSIVE, work);
+    if (validates) {
+      checkRows(key);
+    }
   }
 
   void validate(String name) {
@@ -145,29 +126,26 @@ record Constraints(Target target) {
     boolean optional = words.take("if exists");
     Optional<Constraint> found = find(words.name().name(), optional);
     target.lock(ACCESS_EXCLUSIVE, Work.NONE);
-    found.ifPresent(
-        constraint -> {
-          Forecast forecast = target.forecast();
-          target.constraints().remove(constraint.name());
-          forecast.locks().takeOther(constraint, ACCESS_EXCLUSIVE, Work.NONE);
-          if (constraint.kind() == 'p' || constraint.kind() == 'u') {
-            forecast
-                .relations()
-                .find(target.table().schema() + Relations.quote(constraint.name()))
-                .ifPresent(forecast.relations()::drop);
-            forecast.dropReferrers(
-                target.table(),
-                key -> Set.copyOf(key.columns()).equals(Set.copyOf(constraint.columns())),
-                "the constraint " + constraint.name(),
-                words.has("cascade"));
-            target
-                .impact()
-                .breaks(
-                    "An INSERT whose ON CONFLICT rests on "
-                        + constraint.name()
-                        + " fails once that is dropped.");
-          }
-        });
+    found.ifPresent(constraint -> drop(constraint, words.has("cascade")));
+  }
+
+  private void drop(Constraint constraint, boolean cascade) {
+    Forecast forecast = target.forecast();
+    String name = constraint.name();
+    target.constraints().remove(name);
+    forecast.locks().takeOther(constraint, ACCESS_EXCLUSIVE, Work.NONE);
+    if (constraint.kind() == 'p' || constraint.kind() == 'u') {
+      Relations relations = forecast.relations();
+      relations.find(target.table().schema() + Relations.quote(name)).ifPresent(relations::drop);
+      forecast.dropReferrers(
+          target.table(),
+          key -> Set.copyOf(key.columns()).equals(Set.copyOf(constraint.columns())),
+          "the constraint " + name,
+          cascade);
+      target
+          .impact()
+          .breaks("An INSERT whose ON CONFLICT rests on " + name + " fails once that is dropped.");
+    }
   }
 
   void alter(Words words) {
@@ -179,12 +157,8 @@ record Constraints(Target target) {
             : Work.NONE;
     target.lock(ACCESS_EXCLUSIVE, work);
     if (words.has("enforced")) {
-      found.ifPresent(
-          key ->
-              target
-                  .forecast()
-                  .locks()
-                  .takeOther(key, stops ? ACCESS_EXCLUSIVE : SHARE_ROW_EXCLUSIVE, work));
+      LockMode mode = stops ? ACCESS_EXCLUSIVE : SHARE_ROW_EXCLUSIVE;
+      found.ifPresent(key -> target.forecast().locks().takeOther(key, mode, work));
     }
   }
 
@@ -196,15 +170,7 @@ record Constraints(Target target) {
     found.ifPresent(
         old -> {
           target.constraints().remove(old.name());
-          remember(
-              new Constraint(
-                  to,
-                  old.kind(),
-                  old.valid(),
-                  old.columns(),
-                  old.other(),
-                  old.otherColumns(),
-                  old.condition()));
+          remember(old.renamed(to));
         });
     // Its index, if it has one, is renamed with it.
     target.impact().anythingChanges();
@@ -236,37 +202,19 @@ record Constraints(Target target) {
     words.skip("nulls distinct");
     Words keys = words.brackets();
     List<String> columns = plain(keys.names());
-    remember(
-        new Constraint(
-            name == null ? "" : name.name(),
-            primary ? 'p' : 'u',
-            true,
-            columns,
-            null,
-            List.of(),
-            null));
+    remember(Constraint.own(stored(name), primary ? 'p' : 'u', true, columns, null));
     var safer = new ArrayList<String>();
     if (primary) {
       columns.forEach(column -> safer.addAll(new Columns(target).setNotNull(column)));
     }
     if (!(target.only() && table.isPartitioned())) {
-      target
-          .forecast()
-          .locks()
-          .takeWithPartitions(
-              table,
-              target.forecast().relations().isAtLeast18() ? ACCESS_EXCLUSIVE : SHARE,
-              Work.SCAN);
+      LockMode mode = target.forecast().relations().isAtLeast18() ? ACCESS_EXCLUSIVE : SHARE;
+      target.forecast().locks().takeWithPartitions(table, mode, Work.SCAN);
     }
     if (target.forecast().areStored(table, columns)) {
       List<String> written = keys.names().stream().map(Name::written).toList();
-      target
-          .impact()
-          .failsOnDuplicates(
-              ownRows(table),
-              written,
-              nullsEqual ? "true" : Impact.noneNull(written),
-              table.label());
+      String rows = nullsEqual ? "true" : Impact.noneNull(written);
+      target.impact().failsOnDuplicates(ownRows(table), written, rows, table.label());
     }
     String included = words.take("include") ? " include (" + words.brackets().text() + ")" : "";
     if (table.isPartitioned() || words.has("with", "using") || keys.has("without overlaps")) {
@@ -302,28 +250,22 @@ record Constraints(Target target) {
   /** A primary key still has to prove that its columns hold no nulls. */
   private void adoptIndex(@Nullable Name name, Name index, boolean primary) {
     Forecast forecast = target.forecast();
-    forecast
-        .existing(new Name(null, index.name(), target.table().schema() + index.written()), false)
-        .ifPresent(
-            found -> {
-              List<String> columns =
-                  forecast.relations().ask("index columns", found.oid()).stream()
-                      .map(row -> row.get(0).asText())
-                      .toList();
-              remember(
-                  new Constraint(
-                      (name == null ? index : name).name(),
-                      primary ? 'p' : 'u',
-                      true,
-                      columns,
-                      null,
-                      List.of(),
-                      null));
-              if (primary) {
-                target.lock(ACCESS_EXCLUSIVE, found.isNew() ? Work.SCAN : Work.NONE);
-                columns.forEach(new Columns(target)::setNotNull);
-              }
-            });
+    var qualified = new Name(null, index.name(), target.table().schema() + index.written());
+    Relation found = forecast.existing(qualified, false).orElse(null);
+    if (found == null) {
+      return;
+    }
+    List<String> columns =
+        forecast.relations().ask("index columns", found.oid()).stream()
+            .map(row -> row.get(0).asText())
+            .toList();
+    remember(
+        Constraint.own(
+            (name == null ? index : name).name(), primary ? 'p' : 'u', true, columns, null));
+    if (primary) {
+      target.lock(ACCESS_EXCLUSIVE, found.isNew() ? Work.SCAN : Work.NONE);
+      columns.forEach(new Columns(target)::setNotNull);
+    }
   }
 
   private void checkRows(Constraint constraint) {
@@ -336,22 +278,14 @@ record Constraints(Target target) {
       target.impact().failsOnViolations(target.rows(), constraint.condition(), table.label());
     }
     // Row security could hide the very rows that are referred to.
-    forecast
-        .relations()
-        .find(constraint.other())
-        .filter(
-            parent ->
-                !parent.rowSecurity() && forecast.areStored(parent, constraint.otherColumns()))
-        .ifPresent(
-            parent ->
-                target
-                    .impact()
-                    .failsOnOrphans(
-                        ownRows(table),
-                        quoted(constraint.columns()),
-                        parent.sql(),
-                        quoted(constraint.otherColumns()),
-                        table.label()));
+    Relation parent = forecast.relations().find(constraint.other()).orElse(null);
+    if (parent != null
+        && !parent.rowSecurity()
+        && forecast.areStored(parent, constraint.otherColumns())) {
+      List<String> columns = quoted(constraint.columns());
+      List<String> keys = quoted(constraint.otherColumns());
+      target.impact().failsOnOrphans(ownRows(table), columns, parent.sql(), keys, table.label());
+    }
   }
 
   /**
@@ -369,6 +303,11 @@ record Constraints(Target target) {
           .fails("The constraint " + name + " of " + target.table().label() + " does not exist.");
     }
     return Optional.ofNullable(found);
+  }
+
+  /** Empty for a constraint that the server will name. */
+  private static String stored(@Nullable Name name) {
+    return name == null ? "" : name.name();
   }
 
   private Constraint remember(Constraint constraint) {

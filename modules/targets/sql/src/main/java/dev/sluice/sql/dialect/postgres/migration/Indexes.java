@@ -70,16 +70,14 @@ record Indexes(Forecast forecast) {
     boolean concurrently = words.take("concurrently");
     boolean optional = words.take("if exists");
     boolean plain = !concurrently && !words.has("cascade");
+    LockMode mode = concurrently ? SHARE_UPDATE_EXCLUSIVE : ACCESS_EXCLUSIVE;
     var safer = new ArrayList<String>();
     for (Name name : words.names()) {
       Relation index = forecast.existing(name, optional).orElse(null);
       if (index != null) {
         forecast.relations().drop(index);
         for (Relation table : forecast.relations().find(index.parent()).stream().toList()) {
-          forecast
-              .locks()
-              .takeWithPartitions(
-                  table, concurrently ? SHARE_UPDATE_EXCLUSIVE : ACCESS_EXCLUSIVE, Work.NONE);
+          forecast.locks().takeWithPartitions(table, mode, Work.NONE);
           Constraint owner = forecast.relations().constraints(table).get(index.name());
           if (owner != null && "pux".indexOf(owner.kind()) >= 0) {
             forecast
@@ -111,17 +109,13 @@ record Indexes(Forecast forecast) {
     }
     words.skip("concurrently");
     Name name = words.name();
+    LockMode mode = concurrently ? SHARE_UPDATE_EXCLUSIVE : SHARE;
     forecast
         .existing(name, false)
         .flatMap(
             found ->
                 found.isIndex() ? forecast.relations().find(found.parent()) : Optional.of(found))
-        .ifPresent(
-            table ->
-                forecast
-                    .locks()
-                    .takeWithPartitions(
-                        table, concurrently ? SHARE_UPDATE_EXCLUSIVE : SHARE, Work.SCAN));
+        .ifPresent(table -> forecast.locks().takeWithPartitions(table, mode, Work.SCAN));
     if (concurrently) {
       return List.of();
     }
@@ -193,13 +187,8 @@ record Indexes(Forecast forecast) {
     }
     if (unique && stored) {
       String rows = words.has("nulls not distinct") ? "true" : Impact.noneNull(keys);
-      forecast
-          .impact()
-          .failsOnDuplicates(
-              Constraints.ownRows(table),
-              keys,
-              rows + words.after("where").map(where -> " and (" + where.text() + ")").orElse(""),
-              table.label());
+      rows += words.after("where").map(where -> " and (" + where.text() + ")").orElse("");
+      forecast.impact().failsOnDuplicates(Constraints.ownRows(table), keys, rows, table.label());
     }
   }
 

@@ -15,17 +15,15 @@ import java.util.stream.Stream;
 record Partitions(Forecast forecast) {
   void attach(Relation parent, Words words) {
     forecast.locks().takeOnly(parent, SHARE_UPDATE_EXCLUSIVE, Work.NONE);
-    forecast
-        .owned(words.name(), false)
-        .ifPresent(
-            partition -> {
-              forecast.locks().take(partition, ACCESS_EXCLUSIVE, Work.SCAN);
-              forecast
-                  .impact()
-                  .note(
-                      "The scan of %s is skipped if it has a valid CHECK that implies its bounds, and the indexes and foreign keys of %s."
-                          .formatted(partition.label(), parent.label()));
-            });
+    Relation partition = forecast.owned(words.name(), false).orElse(null);
+    if (partition != null) {
+      forecast.locks().take(partition, ACCESS_EXCLUSIVE, Work.SCAN);
+      forecast
+          .impact()
+          .note(
+              "The scan of %s is skipped if it has a valid CHECK that implies its bounds, and the indexes and foreign keys of %s."
+                  .formatted(partition.label(), parent.label()));
+    }
     makeRoom(parent, words);
   }
 
@@ -36,17 +34,12 @@ record Partitions(Forecast forecast) {
     if (rest == null) {
       return;
     }
+    String rows = "select 1 from " + rest.sql() + " where ";
+    String reason =
+        "The default partition " + rest.label() + " holds rows that belong in the new one.";
     forecast.relations().ask("partition column", parent.oid()).stream()
         .flatMap(row -> within(row.get(0).asText(), bounds).stream())
-        .forEach(
-            condition ->
-                forecast
-                    .impact()
-                    .failsIfAny(
-                        "select 1 from " + rest.sql() + " where " + condition + " limit 1",
-                        "The default partition "
-                            + rest.label()
-                            + " holds rows that belong in the new one."));
+        .forEach(condition -> forecast.impact().failsIfAny(rows + condition + " limit 1", reason));
   }
 
   private static Optional<String> within(String column, Words bounds) {

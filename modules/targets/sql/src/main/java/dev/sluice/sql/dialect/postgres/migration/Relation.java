@@ -52,6 +52,16 @@ record Relation(
       @Nullable String other,
       List<String> otherColumns,
       @Nullable String condition) {
+    /** One that involves no other table. */
+    static Constraint own(
+        String name, char kind, boolean valid, List<String> columns, @Nullable String condition) {
+      return new Constraint(name, kind, valid, columns, null, List.of(), condition);
+    }
+
+    Constraint renamed(String to) {
+      return new Constraint(to, kind, valid, columns, other, otherColumns, condition);
+    }
+
     Constraint validated() {
       return new Constraint(name, kind, true, columns, other, otherColumns, condition);
     }

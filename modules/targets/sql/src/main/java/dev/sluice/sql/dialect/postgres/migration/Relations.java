@@ -97,22 +97,18 @@ final class Relations {
 
   /** Its columns by name, for the reader of a statement to change as the statement would. */
   Map<String, Column> columns(Relation table) {
-    return columns.computeIfAbsent(
-        table.sql(),
-        _ -> {
-          var found = new LinkedHashMap<String, Column>();
-          for (ArrayNode row : ask("columns", table.oid())) {
-            found.put(
-                row.get(0).asText(),
-                new Column(
-                    row.get(0).asText(),
-                    row.get(1).asInt(),
-                    row.get(2).asText(),
-                    row.get(3).asBoolean(),
-                    true));
-          }
-          return found;
-        });
+    return columns.computeIfAbsent(table.sql(), _ -> readColumns(table));
+  }
+
+  private Map<String, Column> readColumns(Relation table) {
+    var found = new LinkedHashMap<String, Column>();
+    for (ArrayNode row : ask("columns", table.oid())) {
+      String name = row.get(0).asText();
+      found.put(
+          name,
+          new Column(name, row.get(1).asInt(), row.get(2).asText(), row.get(3).asBoolean(), true));
+    }
+    return found;
   }
 
   /** Its constraints by name, to be changed like its {@link #columns}. */
@@ -124,12 +120,10 @@ final class Relations {
           attempt("conditions", table.oid())
               .forEach(row -> conditions.put(row.get(0).asText(), row.get(1).asText()));
           var found = new LinkedHashMap<String, Constraint>();
-          ask("constraints", table.oid())
-              .forEach(
-                  row ->
-                      found.put(
-                          row.get(0).asText(),
-                          constraint(row, conditions.get(row.get(0).asText()))));
+          for (ArrayNode row : ask("constraints", table.oid())) {
+            String name = row.get(0).asText();
+            found.put(name, constraint(row, conditions.get(name)));
+          }
           return found;
         });
   }
