@@ -1,10 +1,6 @@
 package dev.sluice.testkit;
 
 import dev.sluice.core.Lazy;
-import dev.sluice.core.text.TextFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,14 +17,13 @@ public final class PgBouncer {
   private @Nullable Process running;
 
   private PgBouncer() {
-    try {
-      Path users =
-          Files.writeString(
-              folder.resolve("users"), "\"postgres\" \"" + PostgresServer.PASSWORD + "\"\n");
-      Path settings =
-          Files.writeString(
-              folder.resolve("pgbouncer.ini"),
-              """
+    Path users =
+        Programs.write(
+            folder.resolve("users"), "\"postgres\" \"" + PostgresServer.PASSWORD + "\"\n");
+    Path settings =
+        Programs.write(
+            folder.resolve("pgbouncer.ini"),
+            """
               [databases]
               * = host=127.0.0.1 port=%d auth_user=postgres
               [pgbouncer]
@@ -40,24 +35,16 @@ public final class PgBouncer {
               pool_mode = transaction
               server_idle_timeout = 5
               """
-                  .formatted(serverPort, port, users));
-      var command = new ArrayList<>(List.of(daemon.toString(), settings.toString()));
-      // It refuses to run as root.
-      if (Programs.ROOT) {
-        Programs.run("chown", "-R", "nobody", folder);
-        command.addAll(1, List.of("-u", "nobody"));
-      }
-      running =
-          new ProcessBuilder(command)
-              .redirectErrorStream(true)
-              .redirectOutput(folder.resolve("log").toFile())
-              .start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+                .formatted(serverPort, port, users));
+    var command = new ArrayList<>(List.of(daemon.toString(), settings.toString()));
+    // It refuses to run as root.
+    if (Programs.ROOT) {
+      Programs.run("chown", "-R", "nobody", folder);
+      command.addAll(1, List.of("-u", "nobody"));
     }
-    Programs.await(
-        () -> "PgBouncer: " + TextFiles.read(folder.resolve("log")),
-        () -> TextFiles.read(folder.resolve("log")).contains("process up"));
+    Path log = folder.resolve("log");
+    running = Programs.start(command, log);
+    Programs.awaitLine(log, "process up");
   }
 
   public static PgBouncer shared() {

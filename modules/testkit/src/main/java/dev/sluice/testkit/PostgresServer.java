@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.core.Lazy;
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,11 +32,7 @@ public final class PostgresServer {
 
   private PostgresServer(Path initdb) {
     this.initdb = initdb;
-    try {
-      Files.writeString(folder.resolve("password"), PASSWORD);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Programs.write(folder.resolve("password"), PASSWORD);
     if (Programs.ROOT) {
       Programs.run("chown", "-R", "nobody", folder);
     }

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,10 +65,27 @@ public final class Programs {
   }
 
   /** Starts a server in {@link #SERVER_ZONE}, with all its output in a file. */
-  static Process start(List<String> command, Path log) throws IOException {
+  static Process start(List<String> command, Path log) {
     var server = new ProcessBuilder(command);
     server.environment().put("TZ", SERVER_ZONE);
-    return server.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      return server.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Waits until a server's log holds the text. */
+  static void awaitLine(Path log, String text) {
+    await(() -> log + ": " + TextFiles.read(log), () -> TextFiles.read(log).contains(text));
+  }
+
+  static Path write(Path file, String text, OpenOption... options) {
+    try {
+      return Files.writeString(file, text, options);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static int freePort() {

@@ -206,10 +206,6 @@ public final class SshServer implements AutoCloseable {
   }
 
   private static void append(Path file, String line) {
-    try {
-      Files.writeString(file, line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Programs.write(file, line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
   }
 }
