@@ -172,7 +172,7 @@ final class BackupCommands {
   private static Exit show(App app, Options options, ObjectNode result) {
     return app.screen()
         .show(
-            new Outcome.Done(result, List.of()),
+            new Outcome.Done(result),
             options.switches().contains("--json") ? Invocation.Format.JSON : Invocation.Format.TEXT,
             "");
   }

@@ -189,6 +189,6 @@ final class Serve {
       throw SluiceException.badParams("Usage: sluice store move");
     }
     return app.screen()
-        .show(new Outcome.Done(StoreMove.run(app.home()), List.of()), Invocation.Format.TEXT, "");
+        .show(new Outcome.Done(StoreMove.run(app.home())), Invocation.Format.TEXT, "");
   }
 }

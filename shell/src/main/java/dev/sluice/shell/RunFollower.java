@@ -87,7 +87,7 @@ record RunFollower(Operator operator, @Nullable String workspace) {
           default -> new SluiceException(ErrorCode.CANCELLED, "The run was " + status + ".");
         };
     if (why == null) {
-      return new Outcome.Done(view, List.of());
+      return new Outcome.Done(view);
     }
     view.remove("failure");
     // A run that failed is status 1 whatever its step's code, since earlier steps have run.

@@ -24,12 +24,10 @@ public interface ActivityLog {
     var _ = CompletableFuture.supplyAsync(() -> append(event, false), Thread::startVirtualThread);
   }
 
-  /** The records from the newest back, read as they are needed. Close the stream. */
-  default Stream<ObjectNode> newestFirst() {
-    return newestFirst((_, _) -> true);
-  }
-
-  /** Only the records that pass the filter. The others are not parsed. */
+  /**
+   * The records that pass the filter, from the newest back, read as they are needed. The others are
+   * not parsed. Close the stream.
+   */
   Stream<ObjectNode> newestFirst(LineFilter filter);
 
   /**

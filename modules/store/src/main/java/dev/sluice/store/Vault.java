@@ -19,7 +19,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.IdentityHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -72,15 +71,7 @@ public final class Vault {
       case SEALED ->
           revealed.computeIfAbsent(
               secret, _ -> new String(decrypt(Base64.getDecoder().decode(secret.value())), UTF_8));
-      case ENVIRONMENT ->
-          Optional.ofNullable(home.environment().get(secret.value()))
-              .orElseThrow(
-                  () ->
-                      SluiceException.notFound(
-                              "The environment variable "
-                                  + secret.value()
-                                  + ", which holds a secret, is not set for this process.")
-                          .hint("For an MCP server, set it in the client's entry for Sluice."));
+      case ENVIRONMENT -> variable(secret.value());
     };
   }
 
@@ -143,5 +134,17 @@ public final class Vault {
       throw new SluiceException(
           ErrorCode.INTERNAL, "A stored secret does not open with this home's key.", e);
     }
+  }
+
+  private String variable(String name) {
+    String value = home.environment().get(name);
+    if (value == null) {
+      throw SluiceException.notFound(
+              "The environment variable "
+                  + name
+                  + ", which holds a secret, is not set for this process.")
+          .hint("For an MCP server, set it in the client's entry for Sluice.");
+    }
+    return value;
   }
 }

@@ -41,7 +41,7 @@ class FileActivityLogTest {
     ActivityLog log = filled(200, 1000);
     assertThat(folder.resolve("000010.jsonl")).exists();
     assertThat(log.verify().path("records").asInt()).isEqualTo(200);
-    try (var records = log.newestFirst()) {
+    try (var records = log.newestFirst((_, _) -> true)) {
       assertThat(records.map(record -> record.path("seq").asInt()))
           .containsExactlyElementsOf(IntStream.rangeClosed(1, 200).boxed().toList().reversed());
     }

@@ -85,7 +85,7 @@ class SharedStoreTest {
           .parallel()
           .forEach(i -> (i % 2 == 0 ? one : two).log().append(Json.object().put("n", i), false));
       assertThat(two.log().verify().path("records").asInt()).isEqualTo(600);
-      assertThat(one.log().newestFirst().map(record -> record.path("seq").asInt()))
+      assertThat(one.log().newestFirst((_, _) -> true).map(record -> record.path("seq").asInt()))
           .hasSize(600)
           .startsWith(600, 599);
       database.run(

@@ -2,9 +2,9 @@ package dev.sluice.transport;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
+import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.ToolSpec;
 import java.util.List;
 
@@ -106,9 +106,7 @@ final class Prompts {
     String name = params.path("name").asText();
     List<Prompt> offered = offered(callable);
     List<String> names = offered.stream().map(Prompt::name).toList();
-    if (!names.contains(name)) {
-      throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "prompt", name, names);
-    }
+    Names.requireAmong(names, "prompt", name);
     Prompt prompt = offered.get(names.indexOf(name));
     var text = new StringBuilder(prompt.steps()).append('\n');
     for (Parameter parameter : prompt.parameters()) {

@@ -1,10 +1,9 @@
 package dev.sluice.transport;
 
-import dev.sluice.core.ErrorCode;
-import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.call.Gateway;
 import dev.sluice.core.plan.Scope;
+import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.ToolCatalog;
 import dev.sluice.core.tool.ToolSpec;
 import java.util.ArrayList;
@@ -25,9 +24,7 @@ public record ToolSelection(Set<String> areas) {
     valid.add("all");
     var areas = new HashSet<String>();
     for (String area : text.strip().split("\\s*,\\s*")) {
-      if (!valid.contains(area)) {
-        throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "area", area, valid);
-      }
+      Names.requireAmong(valid, "area", area);
       areas.addAll(area.equals("all") ? valid : List.of(area));
     }
     return new ToolSelection(areas);

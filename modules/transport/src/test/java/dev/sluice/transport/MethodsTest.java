@@ -23,7 +23,8 @@ class MethodsTest {
             call ->
                 new Outcome.Done(
                     Json.object().put("caller", call.<Caller>getArgument(0).name()),
-                    List.of(new Outcome.Image("image/png", new byte[] {1, 2, 3}))));
+                    List.of(new Outcome.Image("image/png", new byte[] {1, 2, 3})),
+                    null));
     var exchange =
         new Exchange(
             Caller.agent("mcp", List.of("w")), new Cancellation(), _ -> {}, new ClientRequests());

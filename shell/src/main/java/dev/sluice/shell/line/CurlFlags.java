@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
  * BODY}.
  */
 public final class CurlFlags {
-  public static final List<String> NAMES = List.of("-H", "--header", "-X", "-d", "--data");
 
   private static final Pattern URL = Pattern.compile("(?is)(https?://|\\{\\{).*");
 

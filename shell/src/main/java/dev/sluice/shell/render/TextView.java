@@ -32,10 +32,6 @@ public final class TextView {
     this.whole = whole;
   }
 
-  public static List<String> of(JsonNode result) {
-    return of(result, OutputStyle.PLAIN);
-  }
-
   public static List<String> of(JsonNode result, OutputStyle style) {
     var view = new TextView(style, false);
     view.object(result, "");

@@ -107,7 +107,7 @@ final class SqlCommands {
     if (schema instanceof Outcome.Done
         && schema.json().at("/tables/0") instanceof ObjectNode found) {
       Outcome more = call("db_definitions", Json.object().put("table", table));
-      show(more instanceof Outcome.Done ? done(found.setAll(more.json())) : more);
+      show(more instanceof Outcome.Done ? new Outcome.Done(found.setAll(more.json())) : more);
     } else {
       show(schema);
     }
@@ -148,7 +148,7 @@ final class SqlCommands {
     Pattern name = Pattern.compile("(?i)(.*\\.)?" + (pattern.isEmpty() ? ".*" : wanted));
     ArrayNode found = Json.array();
     items.filter(item -> name.matcher(item.path("name").asText()).matches()).forEach(found::add);
-    return done(Json.object().set(field, found));
+    return new Outcome.Done(Json.object().set(field, found));
   }
 
   private void expand(String word) {
@@ -200,9 +200,5 @@ final class SqlCommands {
 
   private void show(Outcome outcome) {
     var _ = operator.results().show(outcome);
-  }
-
-  private static Outcome done(ObjectNode result) {
-    return new Outcome.Done(result, List.of());
   }
 }

@@ -140,16 +140,13 @@ public record Setup(
   }
 
   private void merge(Settings settings, Client client, List<Workspace> workspaces) {
-    new Entry(client, settings.get(client.entryPath()))
-        .fields(
-            machine,
-            home.get().path(),
-            workspaces.stream().map(Workspace::name).toList(),
-            secretVariables.get())
+    List<String> path = client.entryPath();
+    List<String> names = workspaces.stream().map(Workspace::name).toList();
+    new Entry(client, settings.get(path))
+        .fields(machine, home.get().path(), names, secretVariables.get())
         .forEachEntry(
             (name, value) ->
-                settings.set(
-                    Stream.concat(client.entryPath().stream(), Stream.of(name)).toList(), value));
+                settings.set(Stream.concat(path.stream(), Stream.of(name)).toList(), value));
   }
 
   private void remove(Registration registration, boolean guardToo) {
@@ -165,7 +162,7 @@ public record Setup(
 
   private Exit status(Invocation.Format format) {
     ObjectNode listing = Json.listing("clients", Registration.all(machine), this::describe);
-    return screen.show(new Outcome.Done(listing, List.of()), format, "");
+    return screen.show(new Outcome.Done(listing), format, "");
   }
 
   private ObjectNode describe(Registration registration) {

@@ -33,7 +33,7 @@ class TextViewTest {
              "checks": [{"columns": ["n"], "rows": [[3]]}]}""",
             "test");
 
-    assertThat(String.join("\n", TextView.of(result)))
+    assertThat(String.join("\n", TextView.of(result, OutputStyle.PLAIN)))
         .isEqualTo(
             """
             sample:
@@ -65,7 +65,7 @@ class TextViewTest {
             """
         {"columns":[{"name":"city"},{"name":"total"}],"rows":[["東京","523.06"],["a\\u202e\\n",null]],"rowCount":2,"truncated":true,"nextOffset":2}""",
             "test");
-    assertThat(TextView.of(result))
+    assertThat(TextView.of(result, OutputStyle.PLAIN))
         .containsExactly(
             "city        total",
             "─────────  ──────",

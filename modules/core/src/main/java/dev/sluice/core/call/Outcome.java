@@ -21,8 +21,8 @@ public sealed interface Outcome {
 
   record Done(ObjectNode json, List<Image> images, @Nullable ApproverView approverView)
       implements Outcome {
-    public Done(ObjectNode json, List<Image> images) {
-      this(json, images, null);
+    public Done(ObjectNode json) {
+      this(json, List.of(), null);
     }
   }
 

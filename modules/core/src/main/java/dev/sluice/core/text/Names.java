@@ -1,5 +1,6 @@
 package dev.sluice.core.text;
 
+import dev.sluice.core.ErrorCode;
 import dev.sluice.core.SluiceException;
 import java.util.Collection;
 import java.util.Optional;
@@ -23,6 +24,13 @@ public final class Names {
                   + " letters, digits, spaces, dots, dashes and underscores, starting with a letter or digit.");
     }
     return name;
+  }
+
+  /** Refuses an argument that is not among the valid names, and suggests the nearest of them. */
+  public static void requireAmong(Collection<String> valid, String what, String name) {
+    if (!valid.contains(name)) {
+      throw SluiceException.unknown(ErrorCode.BAD_PARAMS, what, name, valid);
+    }
   }
 
   /** The candidate that the user most likely meant, unless all are far off. */

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The activity log of one workspace. */
-final class ActivityPage implements Page {
+final class ActivityPage extends Page {
   private static final int PAGE_SIZE = 50;
 
   /** More are read than are shown, since the console's own reads are left out. */
@@ -27,24 +27,15 @@ final class ActivityPage implements Page {
 
   private record Choice(String word, boolean chosen) {}
 
-  @Override
-  public String path() {
-    return "activity";
+  ActivityPage() {
+    super("activity", "Activity");
   }
 
   @Override
-  public String title() {
-    return "Activity";
-  }
-
-  @Override
-  public Reply get(Visit visit, List<String> rest) {
+  Reply get(Visit visit, List<String> rest) {
     ObjectNode filters = visit.values(FILTERS);
-    JsonNode read =
-        visit
-            .call(
-                "activity_list", visit.values("before").put("limit", READ_AT_ONCE).setAll(filters))
-            .path("events");
+    ObjectNode arguments = visit.values("before").put("limit", READ_AT_ONCE).setAll(filters);
+    JsonNode read = visit.call("activity_list", arguments).path("events");
     List<JsonNode> shown =
         read.valueStream().filter(event -> !isPageView(event)).limit(PAGE_SIZE).toList();
     JsonNode last = shown.size() == PAGE_SIZE ? shown.getLast() : read.path(READ_AT_ONCE - 1);

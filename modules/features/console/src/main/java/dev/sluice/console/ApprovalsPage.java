@@ -9,13 +9,15 @@ import dev.sluice.core.Json;
 import dev.sluice.core.call.Consent;
 import dev.sluice.core.call.Outcome;
 import dev.sluice.core.call.Request;
+import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.text.Escaping;
 import dev.sluice.transport.http.Reply;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** The queue of requests for approval, each request's page, and the answers to them. */
-final class ApprovalsPage implements Page {
+final class ApprovalsPage extends Page {
   private static final int ANSWERED_SHOWN = 20;
 
   private record Queue(List<Item> waiting, List<Block> answered) {}
@@ -33,18 +35,12 @@ final class ApprovalsPage implements Page {
       String approvals,
       Cell asked) {}
 
-  @Override
-  public String path() {
-    return "approvals";
+  ApprovalsPage() {
+    super("approvals", "Approvals");
   }
 
   @Override
-  public String title() {
-    return "Approvals";
-  }
-
-  @Override
-  public Reply get(Visit visit, List<String> rest) {
+  Reply get(Visit visit, List<String> rest) {
     return switch (rest.size()) {
       case 0 -> queue(visit);
       case 1 -> request(visit, rest.getFirst());
@@ -53,23 +49,22 @@ final class ApprovalsPage implements Page {
   }
 
   @Override
-  public Reply post(Visit visit, List<String> rest) {
+  Reply post(Visit visit, List<String> rest) {
     if (rest.size() != 2) {
       throw Page.missing();
     }
     String id = rest.getFirst();
     ObjectNode named = Json.object().put("approval", id);
-    var _ =
-        visit.call(
-            switch (rest.getLast()) {
-              case "approve" ->
-                  Request.of("approval_approve", named)
-                      .with(
-                          new Consent.ApprovingInBrowser(
-                              id, requireNonNullElse(visit.value("fingerprint"), "")));
-              case "deny" -> Request.of("approval_deny", named.setAll(visit.values("reason")));
-              default -> throw Page.missing();
-            });
+    String fingerprint = requireNonNullElse(visit.value("fingerprint"), "");
+    Request answer =
+        switch (rest.getLast()) {
+          case "approve" ->
+              Request.of("approval_approve", named)
+                  .with(new Consent.ApprovingInBrowser(id, fingerprint));
+          case "deny" -> Request.of("approval_deny", named.setAll(visit.values("reason")));
+          default -> throw Page.missing();
+        };
+    var _ = visit.call(answer);
     return Reply.redirect(linkTo(visit, id));
   }
 
@@ -80,16 +75,12 @@ final class ApprovalsPage implements Page {
   private Reply queue(Visit visit) {
     List<Item> waiting =
         visit
-            .call("approval_list", Json.object())
-            .path("approvals")
-            .valueStream()
+            .list("approval_list", Json.object(), "approvals")
             .map(request -> item(visit, request))
             .toList();
     List<JsonNode> answered =
         visit
-            .call("approval_list", Json.object().put("answered", true))
-            .path("approvals")
-            .valueStream()
+            .list("approval_list", Json.object().put("answered", true), "approvals")
             .sorted(
                 comparing((JsonNode request) -> Instant.parse(request.path("requestedAt").asText()))
                     .reversed())
@@ -99,25 +90,24 @@ final class ApprovalsPage implements Page {
         Block.Table.of(
             Json.array().addAll(answered),
             "No request has been answered in the last day.",
-            request ->
-                List.of(
-                    Cell.text(
-                            "Call",
-                            request.path("tool").asText()
-                                + (request.has("target")
-                                    ? " on " + request.path("target").asText()
-                                    : ""))
-                        .linkedTo(linkTo(visit, request.path("approval").asText())),
-                    Cell.text("Workspace", request.path("workspace")),
-                    environment(visit, request),
-                    Cell.text("Asked by", who(request)),
-                    Cell.badge("Status", request.path("status").asText()),
-                    Cell.text("Decided by", request.path("decidedBy")),
-                    Cell.time("Asked", request.path("requestedAt"))));
+            request -> cells(visit, request));
     return visit.pageOfAllWorkspaces(
         waiting.isEmpty() ? title() : "(" + waiting.size() + ") " + title(),
         "queue",
         new Queue(waiting, List.of(table)));
+  }
+
+  private static List<Cell> cells(Visit visit, JsonNode request) {
+    String on = request.has("target") ? " on " + request.path("target").asText() : "";
+    return List.of(
+        Cell.text("Call", request.path("tool").asText() + on)
+            .linkedTo(linkTo(visit, request.path("approval").asText())),
+        Cell.text("Workspace", request.path("workspace")),
+        environment(visit, request),
+        Cell.text("Asked by", who(request)),
+        Cell.badge("Status", request.path("status").asText()),
+        Cell.text("Decided by", request.path("decidedBy")),
+        Cell.time("Asked", request.path("requestedAt")));
   }
 
   private static Item item(Visit visit, JsonNode request) {
@@ -136,13 +126,8 @@ final class ApprovalsPage implements Page {
   }
 
   private static Cell environment(Visit visit, JsonNode request) {
-    return Cell.badge(
-        "Type",
-        visit
-            .visitor()
-            .workspace(request.path("workspace").asText())
-            .map(workspace -> workspace.environmentType().label())
-            .orElse(""));
+    Optional<Workspace> workspace = visit.visitor().workspace(request.path("workspace").asText());
+    return Cell.badge("Type", workspace.map(found -> found.environmentType().label()).orElse(""));
   }
 
   /** A record from release 0.1.0 names only its caller. */

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What has been changed, and the way to undo it: a preview first, and then the call. */
-final class ChangesPage implements Page {
+final class ChangesPage extends Page {
   private record Changes(String since, String person, List<Change> changes, boolean truncated) {}
 
   private record Change(EventView event, Cell status, @Nullable UndoForm undo) {}
@@ -24,18 +24,12 @@ final class ChangesPage implements Page {
       List<Block> blocks,
       @Nullable UndoForm undo) {}
 
-  @Override
-  public String path() {
-    return "changes";
+  ChangesPage() {
+    super("changes", "Changes");
   }
 
   @Override
-  public String title() {
-    return "Changes";
-  }
-
-  @Override
-  public Reply get(Visit visit, List<String> rest) {
+  Reply get(Visit visit, List<String> rest) {
     String since = requireNonNullElse(visit.value("since"), "7d");
     ObjectNode listed = visit.call("change_list", visit.values("person").put("since", since));
     List<Change> changes =
@@ -61,7 +55,7 @@ final class ChangesPage implements Page {
   }
 
   @Override
-  public Reply post(Visit visit, List<String> rest) {
+  Reply post(Visit visit, List<String> rest) {
     String tool = requireNonNullElse(visit.value("tool"), "");
     if (!rest.equals(List.of("undo")) || !tool.endsWith("_undo")) {
       throw Page.missing();

@@ -19,7 +19,7 @@ import java.util.function.Function;
  * The dashboards. A dashboard's page holds its filters and empty panels, and its script asks for
  * each panel by itself. The filters are the URL's query.
  */
-final class DashboardsPage implements Page {
+final class DashboardsPage extends Page {
   private static final int MAX_CSV_ROWS = 100_000;
 
   private final SlowReplies slow = new SlowReplies();
@@ -30,18 +30,12 @@ final class DashboardsPage implements Page {
 
   private record Grid(DashboardView view, String address, String json) {}
 
-  @Override
-  public String path() {
-    return "dashboards";
+  DashboardsPage() {
+    super("dashboards", "Dashboards");
   }
 
   @Override
-  public String title() {
-    return "Dashboards";
-  }
-
-  @Override
-  public Reply get(Visit visit, List<String> rest) {
+  Reply get(Visit visit, List<String> rest) {
     if (rest.isEmpty()) {
       return list(visit);
     }
@@ -63,9 +57,7 @@ final class DashboardsPage implements Page {
   private Reply list(Visit visit) {
     List<Entry> entries =
         visit
-            .call("dashboard_list", Json.object())
-            .path("dashboards")
-            .valueStream()
+            .list("dashboard_list", Json.object(), "dashboards")
             .map(
                 each ->
                     new Entry(

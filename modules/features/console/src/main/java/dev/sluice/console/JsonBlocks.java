@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Lays out a preview or a result. Some fields have a form of their own, and every other field is
@@ -71,53 +71,51 @@ final class JsonBlocks {
     }
     var blocks = new ArrayList<Block>();
     ObjectNode rest = Json.object().setAll((ObjectNode) json);
-    json.forEachEntry(
-        (name, value) -> {
-          AlertKind kind = ALERTS.get(name);
-          if (kind != null && (value.isTextual() || isTexts(value))) {
-            (value.isArray() ? value.valueStream() : Stream.of(value))
-                .forEach(
-                    text ->
-                        blocks.add(new Block.Alert(kind.tone(), kind.heading(), text.asText())));
-            rest.remove(name);
-          }
-        });
+    for (var field : json.properties()) {
+      AlertKind kind = ALERTS.get(field.getKey());
+      JsonNode value = field.getValue();
+      if (kind != null && (value.isTextual() || isTexts(value))) {
+        for (String text : value.isArray() ? Json.texts(value) : List.of(value.asText())) {
+          blocks.add(new Block.Alert(kind.tone(), kind.heading(), text));
+        }
+        rest.remove(field.getKey());
+      }
+    }
     Optional<Block> rows = RowTables.takeFrom(rest);
-    var facts = new ArrayList<Cell>();
-    rest.forEachEntry(
-        (name, value) -> {
-          if (isFact(name, value)) {
-            facts.add(cell(name, value));
-          } else {
-            addFacts(facts, blocks);
-            blocks.add(
-                new Block.Group(
-                    HEADINGS.getOrDefault(name, inWords(name)), contentOf(name, value)));
-          }
-        });
-    addFacts(facts, blocks);
+    blocks.addAll(inOrder(rest, JsonBlocks::cell, JsonBlocks::group));
     rows.ifPresent(blocks::add);
     return blocks;
   }
 
   /** A call's arguments, under their own names and with nothing interpreted. */
   static List<Block> asWritten(JsonNode arguments) {
-    if (!arguments.isObject()) {
-      return of(arguments);
-    }
+    return arguments.isObject()
+        ? inOrder(
+            arguments, Cell::data, (name, value) -> new Block.Group(name, List.of(exactly(value))))
+        : of(arguments);
+  }
+
+  /** A block for each field, except that short fields which follow each other share one. */
+  private static List<Block> inOrder(
+      JsonNode object,
+      BiFunction<String, JsonNode, Cell> fact,
+      BiFunction<String, JsonNode, Block> other) {
     var blocks = new ArrayList<Block>();
     var facts = new ArrayList<Cell>();
-    arguments.forEachEntry(
-        (name, value) -> {
-          if (isFact(name, value)) {
-            facts.add(Cell.data(name, value));
-          } else {
-            addFacts(facts, blocks);
-            blocks.add(new Block.Group(name, List.of(exactly(value))));
-          }
-        });
+    for (var field : object.properties()) {
+      if (isFact(field.getKey(), field.getValue())) {
+        facts.add(fact.apply(field.getKey(), field.getValue()));
+      } else {
+        addFacts(facts, blocks);
+        blocks.add(other.apply(field.getKey(), field.getValue()));
+      }
+    }
     addFacts(facts, blocks);
     return blocks;
+  }
+
+  private static Block group(String name, JsonNode value) {
+    return new Block.Group(HEADINGS.getOrDefault(name, inWords(name)), contentOf(name, value));
   }
 
   private static void addFacts(List<Cell> facts, List<Block> blocks) {
@@ -160,31 +158,12 @@ final class JsonBlocks {
     if (!value.valueStream().allMatch(JsonNode::isObject)) {
       return List.of(exactly(value));
     }
-    if (value
-        .valueStream()
-        .flatMap(JsonNode::propertyStream)
+    var fields = value.valueStream().flatMap(JsonNode::propertyStream).toList();
+    if (fields.stream()
         .allMatch(
-            field ->
-                isFact(field.getKey(), field.getValue()) && !ALERTS.containsKey(field.getKey()))) {
-      List<String> names =
-          value
-              .valueStream()
-              .flatMap(JsonNode::propertyStream)
-              .map(Map.Entry::getKey)
-              .distinct()
-              .toList();
-      return List.of(
-          Block.Table.of(
-              value,
-              "",
-              item ->
-                  names.stream()
-                      .map(
-                          each ->
-                              item.has(each)
-                                  ? cell(each, item.get(each))
-                                  : Cell.text(inWords(each), ""))
-                      .toList()));
+            each -> isFact(each.getKey(), each.getValue()) && !ALERTS.containsKey(each.getKey()))) {
+      List<String> names = fields.stream().map(Map.Entry::getKey).distinct().toList();
+      return List.of(Block.Table.of(value, "", item -> cells(item, names)));
     }
     return value.size() == 1 || name.equals("sample")
         ? value.valueStream().flatMap(item -> of(item).stream()).toList()
@@ -192,6 +171,12 @@ final class JsonBlocks {
             .<Block>mapToObj(
                 i -> new Block.Group((i + 1) + " of " + value.size(), of(value.get(i)), true))
             .toList();
+  }
+
+  private static List<Cell> cells(JsonNode item, List<String> names) {
+    return names.stream()
+        .map(name -> item.has(name) ? cell(name, item.get(name)) : Cell.text(inWords(name), ""))
+        .toList();
   }
 
   private static Cell cell(String name, JsonNode value) {

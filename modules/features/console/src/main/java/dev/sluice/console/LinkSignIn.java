@@ -70,16 +70,9 @@ public final class LinkSignIn extends SignIn {
       return Optional.of(visitor(http).isPresent() ? Reply.redirect(root) : begin(http));
     }
     session = newSecret();
-    return Optional.of(
-        Reply.redirect(root)
-            .with(
-                "Set-Cookie",
-                People.SESSION_COOKIE
-                    + "="
-                    + session
-                    + "; Path="
-                    + root
-                    + "; HttpOnly; SameSite=Lax"));
+    String cookie =
+        "%s=%s; Path=%s; HttpOnly; SameSite=Lax".formatted(People.SESSION_COOKIE, session, root);
+    return Optional.of(Reply.redirect(root).with("Set-Cookie", cookie));
   }
 
   @Override

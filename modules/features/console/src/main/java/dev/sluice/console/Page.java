@@ -6,22 +6,34 @@ import dev.sluice.transport.http.Reply;
 import java.util.List;
 
 /** One entry of the menu, and the paths below it. It knows only what the gateway tells it. */
-interface Page {
-  /** The first part of its path. */
-  String path();
+abstract class Page {
+  private final String path;
+  private final String title;
 
-  String title();
+  /** {@code path} is the first part of its path. */
+  Page(String path, String title) {
+    this.path = path;
+    this.title = title;
+  }
+
+  final String path() {
+    return path;
+  }
+
+  final String title() {
+    return title;
+  }
 
   /** The least role that the menu offers it to. */
-  default TeamRole offeredTo() {
+  TeamRole offeredTo() {
     return TeamRole.MEMBER;
   }
 
   /** {@code rest} is the parts of the path after the first. */
-  Reply get(Visit visit, List<String> rest);
+  abstract Reply get(Visit visit, List<String> rest);
 
   /** The form has been checked to come from one of the session's own pages. */
-  default Reply post(Visit visit, List<String> rest) {
+  Reply post(Visit visit, List<String> rest) {
     throw missing();
   }
 

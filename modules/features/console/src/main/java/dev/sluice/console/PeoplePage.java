@@ -8,7 +8,7 @@ import dev.sluice.transport.http.Reply;
 import java.util.List;
 
 /** Who has which role in a workspace, for its admins. */
-final class PeoplePage implements Page {
+final class PeoplePage extends Page {
   private record Grants(List<Grant> grants) {}
 
   private record Grant(String who, String role, String grantedBy, Cell grantedAt) {
@@ -21,29 +21,23 @@ final class PeoplePage implements Page {
     }
   }
 
-  @Override
-  public String path() {
-    return "people";
+  PeoplePage() {
+    super("people", "People");
   }
 
   @Override
-  public String title() {
-    return "People";
-  }
-
-  @Override
-  public TeamRole offeredTo() {
+  TeamRole offeredTo() {
     return TeamRole.ADMIN;
   }
 
   @Override
-  public Reply get(Visit visit, List<String> rest) {
+  Reply get(Visit visit, List<String> rest) {
     JsonNode people = visit.call("person_list", Json.object()).path("people");
     return visit.page(title(), "people", new Grants(people.valueStream().map(Grant::of).toList()));
   }
 
   @Override
-  public Reply post(Visit visit, List<String> rest) {
+  Reply post(Visit visit, List<String> rest) {
     ObjectNode result =
         switch (String.join("/", rest)) {
           case "grant" -> visit.call("person_grant", visit.values("who", "role"));

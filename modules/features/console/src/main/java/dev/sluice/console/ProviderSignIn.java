@@ -56,13 +56,9 @@ public final class ProviderSignIn extends SignIn {
   @Override
   Reply begin(HttpCall http) {
     BrowserSignIn attempt = attempt(newSecret());
+    String kept = attempt.secret() + "|" + returnPath(http.pathAndQuery());
     return Reply.redirect(attempt.start().toString())
-        .with(
-            "Set-Cookie",
-            cookie(
-                attemptCookie(attempt.state()),
-                attempt.secret() + "|" + returnPath(http.pathAndQuery()),
-                TIME_TO_SIGN_IN));
+        .with("Set-Cookie", cookie(attemptCookie(attempt.state()), kept, TIME_TO_SIGN_IN));
   }
 
   @Override
@@ -123,12 +119,8 @@ public final class ProviderSignIn extends SignIn {
 
   /** Lax, so that a link in a chat message opens its page. Forms have checks of their own. */
   private String cookie(String name, String value, Duration life) {
-    return fullName(name)
-        + "="
-        + value
-        + "; Path=/; HttpOnly; SameSite=Lax; Max-Age="
-        + life.toSeconds()
-        + (isHttps() ? "; Secure" : "");
+    return "%s=%s; Path=/; HttpOnly; SameSite=Lax; Max-Age=%s%s"
+        .formatted(fullName(name), value, life.toSeconds(), isHttps() ? "; Secure" : "");
   }
 
   /** Browsers let no other host, such as a sibling subdomain, set a cookie with this prefix. */

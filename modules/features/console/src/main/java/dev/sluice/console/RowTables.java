@@ -2,6 +2,7 @@ package dev.sluice.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,17 +58,13 @@ final class RowTables {
             .map(Map.Entry::getKey)
             .distinct()
             .toList();
-    return new Block.Table(
-        columns,
-        IntStream.range(0, Math.max(before.size(), after.size()))
-            .mapToObj(
-                row ->
-                    new Block.Table.Row(
-                        columns.stream()
-                            .map(column -> cell(column, before.path(row), after.path(row)))
-                            .toList()))
-            .toList(),
-        "");
+    var rows = new ArrayList<Block.Table.Row>();
+    for (int i = 0; i < Math.max(before.size(), after.size()); i++) {
+      JsonNode old = before.path(i);
+      JsonNode now = after.path(i);
+      rows.add(new Block.Table.Row(columns.stream().map(name -> cell(name, old, now)).toList()));
+    }
+    return new Block.Table(columns, rows, "");
   }
 
   private static Cell cell(String column, JsonNode oldRow, JsonNode newRow) {

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The runs of flows, and each run's steps. */
-final class RunsPage implements Page {
+final class RunsPage extends Page {
   private record Run(
       String flow,
       Cell status,
@@ -20,14 +20,8 @@ final class RunsPage implements Page {
 
   private record Step(String id, String tool, Cell status, String took, List<Block> blocks) {}
 
-  @Override
-  public String path() {
-    return "runs";
-  }
-
-  @Override
-  public String title() {
-    return "Flow runs";
+  RunsPage() {
+    super("runs", "Flow runs");
   }
 
   static String linkTo(Visit visit, String run) {
@@ -35,7 +29,7 @@ final class RunsPage implements Page {
   }
 
   @Override
-  public Reply get(Visit visit, List<String> rest) {
+  Reply get(Visit visit, List<String> rest) {
     return rest.isEmpty() ? list(visit) : run(visit, rest.getFirst());
   }
 

@@ -37,9 +37,7 @@ record UndoForm(String label, String tool, String undo, String run, String confi
     }
     String tool = request.path("tool").asText();
     return visit
-        .call("activity_list", Json.object().put("tool", tool))
-        .path("events")
-        .valueStream()
+        .list("activity_list", Json.object().put("tool", tool), "events")
         .filter(event -> event.path("approval").equals(request.path("approval")))
         .findFirst()
         .map(

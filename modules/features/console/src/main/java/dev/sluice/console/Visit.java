@@ -67,13 +67,8 @@ final class Visit {
 
   /** From here on, calls and links are in this workspace, and the frame shows it. */
   void enter(String name) {
-    workspace =
-        visitor
-            .workspace(name)
-            .orElseThrow(
-                () ->
-                    SluiceException.notFound(
-                        "You have no workspace '" + Names.abbreviate(name) + "'."));
+    String missing = "You have no workspace '" + Names.abbreviate(name) + "'.";
+    workspace = visitor.workspace(name).orElseThrow(() -> SluiceException.notFound(missing));
   }
 
   /** A value of the form or, for a GET, of the URL's query. It is null if it is blank. */
@@ -114,6 +109,11 @@ final class Visit {
 
   ObjectNode call(String tool, ObjectNode arguments) {
     return call(Request.of(tool, arguments)).json();
+  }
+
+  /** The items of the list in one field of a call's result. */
+  Stream<JsonNode> list(String tool, ObjectNode arguments, String field) {
+    return call(tool, arguments).path(field).valueStream();
   }
 
   static Outcome.Done succeeded(Outcome outcome) {
@@ -163,37 +163,31 @@ final class Visit {
   }
 
   Reply failure(SluiceException failure) {
-    Notice notice =
-        Notice.of(
-            failure,
-            link(
-                pages.stream().anyMatch(page -> page.path().equals(section))
-                    ? section
-                    : "approvals"));
+    Notice notice = Notice.of(failure, link(isPage(section) ? section : "approvals"));
     return Templates.page(
         Reply.statusOf(failure.code()), "failure", frame(notice.title(), true), notice);
   }
 
+  private boolean isPage(String path) {
+    return pages.stream().anyMatch(page -> page.path().equals(path));
+  }
+
+  private Frame.MenuItem menuItem(Page page) {
+    return new Frame.MenuItem(page.title(), link(page.path()), page.path().equals(section));
+  }
+
   private Frame frame(String title, boolean inWorkspace) {
     TeamRole role = requireNonNull(visitor.roles().get(workspace));
-    List<Page> offered = pages.stream().filter(page -> role.includes(page.offeredTo())).toList();
-    String switchTo =
-        pages.stream()
-                .anyMatch(page -> page.path().equals(section) && !(page instanceof ApprovalsPage))
-            ? section
-            : "activity";
+    List<Frame.MenuItem> menu =
+        pages.stream().filter(page -> role.includes(page.offeredTo())).map(this::menuItem).toList();
+    String switchTo = isPage(section) && !section.equals("approvals") ? section : "activity";
     return new Frame(
         title,
         root,
         visitor.name(),
         visitor.formKey(),
         version,
-        offered.stream()
-            .map(
-                page ->
-                    new Frame.MenuItem(
-                        page.title(), link(page.path()), page.path().equals(section)))
-            .toList(),
+        menu,
         inWorkspace ? Frame.Place.of(workspace, link(switchTo)) : null,
         visitor.roles().keySet().stream()
             .sorted(comparing(Workspace::name))

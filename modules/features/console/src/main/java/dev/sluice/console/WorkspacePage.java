@@ -11,36 +11,24 @@ import java.util.List;
 import java.util.Set;
 
 /** A workspace's policy and connections, to read. The operator changes them in the shell. */
-final class WorkspacePage implements Page {
-  @Override
-  public String path() {
-    return "workspace";
+final class WorkspacePage extends Page {
+  WorkspacePage() {
+    super("workspace", "Workspace");
   }
 
   @Override
-  public String title() {
-    return "Workspace";
-  }
-
-  @Override
-  public Reply get(Visit visit, List<String> rest) {
+  Reply get(Visit visit, List<String> rest) {
     ObjectNode workspace = visit.call("workspace_current", Json.object());
+    int approvers = workspace.path("approvers").asInt(ApprovalRules.DEFAULT.approvers());
+    String own = workspace.path("selfApproval").asBoolean() ? "allowed" : "not allowed on a server";
     Block policy =
         new Block.Facts(
             List.of(
                 Cell.badge("Type", workspace.path("environmentType").asText()),
                 Cell.code("Policy", workspace.path("effectivePolicy")),
                 Cell.text("Agents may run", workspace.path("allows")),
-                Cell.text(
-                    "Approvers needed",
-                    workspace
-                        .path("approvers")
-                        .asText(String.valueOf(ApprovalRules.DEFAULT.approvers()))),
-                Cell.text(
-                    "Approving your own request",
-                    workspace.path("selfApproval").asBoolean()
-                        ? "allowed"
-                        : "not allowed on a server")));
+                Cell.text("Approvers needed", String.valueOf(approvers)),
+                Cell.text("Approving your own request", own)));
     Block connections =
         Block.Table.of(
             workspace.path("connections"),

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Ids;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
@@ -79,9 +78,7 @@ final class ImportPlan {
             (kind, items) ->
                 items.forEach((item, json) -> plan(kinds.importable(kind), item, json)));
     for (String given : wanted.secrets().keySet()) {
-      if (!secretNames.contains(given)) {
-        throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "secret", given, secretNames);
-      }
+      Names.requireAmong(secretNames, "secret", given);
     }
   }
 

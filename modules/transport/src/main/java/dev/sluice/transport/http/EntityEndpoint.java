@@ -16,6 +16,7 @@ import dev.sluice.core.call.Gateway;
 import dev.sluice.core.call.Outcome;
 import dev.sluice.core.call.Progress;
 import dev.sluice.core.call.Request;
+import dev.sluice.core.text.Names;
 import dev.sluice.core.tool.ToolSpec;
 import java.util.List;
 import java.util.Locale;
@@ -126,9 +127,7 @@ record EntityEndpoint(Gateway gateway, int maxBodyBytes) implements Endpoint {
     ObjectNode arguments = Json.object();
     params.forEachEntry(
         (name, value) -> {
-          if (!valid.contains(name)) {
-            throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "parameter", name, valid);
-          }
+          Names.requireAmong(valid, "parameter", name);
           JsonNodeType type = TYPES.getOrDefault(name, value.getNodeType());
           if (type != value.getNodeType() && !value.isNull()) {
             throw SluiceException.badParams(

@@ -150,7 +150,7 @@ public final class HttpServer implements AutoCloseable {
             : new SluiceException(
                 HttpStatus.isServerError(status) ? ErrorCode.INTERNAL : ErrorCode.BAD_PARAMS,
                 HttpStatus.getMessage(status) + ".");
-    new JettyCall(request, response).finish(Reply.json(status, failure.toJson()), callback);
+    new HttpCall(request, response).finish(Reply.json(status, failure.toJson()), callback);
     return true;
   }
 }

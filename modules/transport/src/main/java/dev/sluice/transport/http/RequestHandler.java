@@ -85,7 +85,7 @@ final class RequestHandler extends Handler.Abstract {
     response.getHeaders().put("Cache-Control", "no-store").put("X-Content-Type-Options", "nosniff");
     hostsAndOrigins.crossOriginHeaders(request).forEach(response.getHeaders()::put);
     Endpoint endpoint = endpointAt(request.getHttpURI().getPath());
-    new Handling(request, callback, endpoint, new JettyCall(request, response)).begin();
+    new Handling(request, callback, endpoint, new HttpCall(request, response)).begin();
     return true;
   }
 
@@ -94,9 +94,9 @@ final class RequestHandler extends Handler.Abstract {
     private final Request request;
     private final Callback callback;
     private final Endpoint endpoint;
-    private final JettyCall httpCall;
+    private final HttpCall httpCall;
 
-    Handling(Request request, Callback callback, Endpoint endpoint, JettyCall httpCall) {
+    Handling(Request request, Callback callback, Endpoint endpoint, HttpCall httpCall) {
       this.request = request;
       this.callback = callback;
       this.endpoint = endpoint;

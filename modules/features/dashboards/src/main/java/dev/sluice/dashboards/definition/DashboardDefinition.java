@@ -81,13 +81,11 @@ public record DashboardDefinition(
   }
 
   public Panel panel(String id) {
-    return panels.stream()
-        .filter(panel -> panel.id().equals(id))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                SluiceException.unknown(
-                    ErrorCode.NOT_FOUND, "panel", id, panels.stream().map(Panel::id).toList()));
+    List<String> ids = panels.stream().map(Panel::id).toList();
+    if (!ids.contains(id)) {
+      throw SluiceException.unknown(ErrorCode.NOT_FOUND, "panel", id, ids);
+    }
+    return panels.get(ids.indexOf(id));
   }
 
   /** What references point into, given what a viewer typed. */
@@ -126,18 +124,14 @@ public record DashboardDefinition(
 
   private static void requireFilter(List<Filter> filters, String name) {
     List<String> names = filters.stream().map(Filter::name).toList();
-    if (!names.contains(name)) {
-      throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "filter", name, names);
-    }
+    Names.requireAmong(names, "filter", name);
   }
 
   private static JsonNode referringTo(List<Filter> filters, JsonNode part) {
     References.refuseMistyped(part);
     List<String> valid = filters.stream().flatMap(Filter::pointers).toList();
     for (String pointer : References.in(part).toList()) {
-      if (!valid.contains(pointer)) {
-        throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "reference", pointer, valid);
-      }
+      Names.requireAmong(valid, "reference", pointer);
     }
     return part;
   }

@@ -2,7 +2,6 @@ package dev.sluice.dashboards.definition;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Caller;
@@ -135,10 +134,7 @@ public record ModelDefinition(
         throw SluiceException.badParams(
             "The reference " + Names.abbreviate(pointer) + " must start with /inputs.");
       }
-      if (!inputs.contains(References.name(pointer))) {
-        throw SluiceException.unknown(
-            ErrorCode.BAD_PARAMS, "input", References.name(pointer), inputs);
-      }
+      Names.requireAmong(inputs, "input", References.name(pointer));
     }
     return part;
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Effect;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Plan;
@@ -127,9 +126,7 @@ record EntityDefineMethod(
       }
     }
     for (EntityMethod.Parameter parameter : parameters) {
-      if (!inputs.contains(parameter.name())) {
-        throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "input", parameter.name(), inputs);
-      }
+      Names.requireAmong(inputs, "input", parameter.name());
     }
     return EntityMethod.PinnedFlow.of(flow, scope);
   }

@@ -166,7 +166,7 @@ final class RunExecution {
         cancellation.sleep(Duration.ofMillis(step.waitMs()));
       }
       if (step.tool() == null) {
-        outcome = call.asserted(new Outcome.Done(Json.object(), List.of()));
+        outcome = call.asserted(new Outcome.Done(Json.object()));
       } else {
         Request request =
             pending.request(

@@ -2,7 +2,6 @@ package dev.sluice.flows.template;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.Labelled;
 import dev.sluice.core.SluiceException;
@@ -23,10 +22,7 @@ public record Fields(ObjectNode json) {
               .formatted(what, String.join(", ", valid)));
     }
     for (var field : json.properties()) {
-      if (!List.of(valid).contains(field.getKey())) {
-        throw SluiceException.unknown(
-            ErrorCode.BAD_PARAMS, "field", field.getKey(), List.of(valid));
-      }
+      Names.requireAmong(List.of(valid), "field", field.getKey());
     }
     return new Fields(json);
   }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.sluice.core.ErrorCode;
 import dev.sluice.core.Json;
 import dev.sluice.core.Labelled;
 import dev.sluice.core.SluiceException;
@@ -48,9 +47,7 @@ public record Input(String name, Kind type, @Nullable JsonNode fallback, boolean
   public static ObjectNode bindAll(List<Input> inputs, ObjectNode given) {
     List<String> names = inputs.stream().map(Input::name).toList();
     for (var field : given.properties()) {
-      if (!names.contains(field.getKey())) {
-        throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "input", field.getKey(), names);
-      }
+      Names.requireAmong(names, "input", field.getKey());
     }
     ObjectNode bound = Json.object();
     inputs.forEach(input -> bound.set(input.name(), input.bind(given.path(input.name()))));

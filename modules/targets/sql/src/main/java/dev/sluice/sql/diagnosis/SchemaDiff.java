@@ -116,15 +116,9 @@ public final class SchemaDiff {
 
   private void compare(
       String table, String kind, Map<String, String> here, Map<String, String> there) {
-    union(here, there)
-        .forEach(
-            name ->
-                note(
-                    table,
-                    kind,
-                    kind.equals("column") ? name : null,
-                    here.get(name),
-                    there.get(name)));
+    for (String name : union(here, there)) {
+      note(table, kind, kind.equals("column") ? name : null, here.get(name), there.get(name));
+    }
   }
 
   private void note(

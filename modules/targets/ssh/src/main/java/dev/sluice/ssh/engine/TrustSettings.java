@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -46,15 +47,13 @@ record TrustSettings(HostSettings settings) {
   }
 
   HostRestrictions restrictions() {
-    UNSUPPORTED.forEach(
-        (name, harmless) -> {
-          if (settings
-              .first(keyword(name))
-              .filter(value -> !value.matches("(?i)" + harmless))
-              .isPresent()) {
-            throw SluiceException.badParams("It sets " + name + ", which Sluice cannot honour.");
-          }
-        });
+    for (var each : UNSUPPORTED.entrySet()) {
+      Optional<String> value = settings.first(keyword(each.getKey()));
+      if (value.isPresent() && !value.get().matches("(?i)" + each.getValue())) {
+        throw SluiceException.badParams(
+            "It sets " + each.getKey() + ", which Sluice cannot honour.");
+      }
+    }
     String bits = settings.first("requiredrsasize").orElse("0");
     if (!bits.matches("\\d{1,5}")) {
       throw SluiceException.badParams("'" + bits + "' is not a RequiredRSASize.");

@@ -75,20 +75,19 @@ final class H2Urls implements UrlRules {
 
   @Override
   public void check(DbAddress address) {
-    address
-        .options()
-        .forEach(
-            (name, value) -> {
-              if (!SETTINGS.contains(name)
-                  || !value.matches("-?\\w+")
-                  || value.equalsIgnoreCase("MSSQLServer")
-                  || address.database().contains(";")) {
-                throw SluiceException.badParams(
-                        "H2 runs inside Sluice, which does not pass it this "
-                            + Names.abbreviate(name)
-                            + ".")
-                    .hint("It takes " + String.join(", ", new TreeSet<>(SETTINGS)) + ".");
-              }
-            });
+    for (var option : address.options().entrySet()) {
+      String name = option.getKey();
+      String value = option.getValue();
+      if (!SETTINGS.contains(name)
+          || !value.matches("-?\\w+")
+          || value.equalsIgnoreCase("MSSQLServer")
+          || address.database().contains(";")) {
+        throw SluiceException.badParams(
+                "H2 runs inside Sluice, which does not pass it this "
+                    + Names.abbreviate(name)
+                    + ".")
+            .hint("It takes " + String.join(", ", new TreeSet<>(SETTINGS)) + ".");
+      }
+    }
   }
 }

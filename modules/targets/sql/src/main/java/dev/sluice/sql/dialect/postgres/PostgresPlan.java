@@ -107,14 +107,11 @@ final class PostgresPlan {
                   node.path("Actual Loops")));
     }
     text.append(')');
-    DETAILS.stream()
-        .filter(node::has)
-        .forEach(
-            detail ->
-                text.append("; ")
-                    .append(detail)
-                    .append(": ")
-                    .append(Values.text(node.path(detail))));
+    for (String detail : DETAILS) {
+      if (node.has(detail)) {
+        text.append("; " + detail + ": " + Values.text(node.path(detail)));
+      }
+    }
     return text.toString();
   }
 

@@ -20,6 +20,7 @@ record Tables(Forecast forecast) {
   void create(Words words, boolean replaces, boolean temporary) {
     boolean optional = words.take("if not exists");
     Name name = words.name();
+    Locks locks = forecast.locks();
     Optional<Relation> old = forecast.relations().find(name);
     if (old.isPresent() && optional) {
       return;
@@ -29,7 +30,7 @@ record Tables(Forecast forecast) {
         .filter(query -> query.at("select", "with") && !query.mentions(name.name()))
         .ifPresent(query -> checkQuery(name, query));
     if (old.isPresent() && replaces) {
-      forecast.locks().takeOnly(old.get(), ACCESS_EXCLUSIVE, Work.NONE);
+      locks.takeOnly(old.get(), ACCESS_EXCLUSIVE, Work.NONE);
       return;
     }
     // A table of that name in a later schema of the search path, or a temporary one, is no
@@ -42,35 +43,26 @@ record Tables(Forecast forecast) {
     }
     forecast.relations().add(name.name(), Relation.planned(name, 'r', null));
     if (words.take("partition of")) {
-      forecast
-          .owned(words.name(), false)
-          .ifPresent(
-              parent -> {
-                forecast.locks().takeOnly(parent, ACCESS_EXCLUSIVE, Work.NONE);
-                new Partitions(forecast).makeRoom(parent, words);
-              });
+      Relation parent = forecast.owned(words.name(), false).orElse(null);
+      if (parent != null) {
+        locks.takeOnly(parent, ACCESS_EXCLUSIVE, Work.NONE);
+        new Partitions(forecast).makeRoom(parent, words);
+      }
     }
     if (words.at("(")) {
       for (Words element : words.brackets().items()) {
         element
             .after("references")
             .flatMap(rest -> forecast.existing(rest.name(), false))
-            .ifPresent(
-                parent ->
-                    forecast.locks().takeWithPartitions(parent, SHARE_ROW_EXCLUSIVE, Work.NONE));
+            .ifPresent(parent -> locks.takeWithPartitions(parent, SHARE_ROW_EXCLUSIVE, Work.NONE));
       }
     }
     if (words.take("inherits")) {
-      words
-          .brackets()
-          .names()
-          .forEach(
-              parent ->
-                  forecast
-                      .owned(parent, false)
-                      .ifPresent(
-                          found ->
-                              forecast.locks().takeOnly(found, SHARE_UPDATE_EXCLUSIVE, Work.NONE)));
+      for (Name parent : words.brackets().names()) {
+        forecast
+            .owned(parent, false)
+            .ifPresent(found -> locks.takeOnly(found, SHARE_UPDATE_EXCLUSIVE, Work.NONE));
+      }
     }
   }
 
@@ -98,24 +90,17 @@ record Tables(Forecast forecast) {
       forecast.locks().take(table, ACCESS_EXCLUSIVE, Work.NONE);
       forecast.dropViews(table, 0, table.label(), cascade);
       forecast.dropReferrers(table, _ -> true, table.label(), cascade);
-      forecast
-          .relations()
-          .constraints(table)
-          .values()
-          .forEach(key -> forecast.locks().takeOther(key, ACCESS_EXCLUSIVE, Work.NONE));
-      forecast
-          .relations()
-          .find(table.parent())
-          .filter(Relation::isPartitioned)
-          .ifPresent(
-              parent -> {
-                forecast.locks().takeOnly(parent, ACCESS_EXCLUSIVE, Work.NONE);
-                new Partitions(forecast).lockDefault(parent, Work.NONE);
-              });
+      for (Constraint key : forecast.relations().constraints(table).values()) {
+        forecast.locks().takeOther(key, ACCESS_EXCLUSIVE, Work.NONE);
+      }
+      Relation parent = forecast.relations().find(table.parent()).orElse(null);
+      if (parent != null && parent.isPartitioned()) {
+        forecast.locks().takeOnly(parent, ACCESS_EXCLUSIVE, Work.NONE);
+        new Partitions(forecast).lockDefault(parent, Work.NONE);
+      }
       if (!table.isNew()) {
-        forecast
-            .impact()
-            .drops(table.kind() == 'v' || table.kind() == 'm' ? "view" : "table", table.label());
+        String kind = table.kind() == 'v' || table.kind() == 'm' ? "view" : "table";
+        forecast.impact().drops(kind, table.label());
         loseRows(table);
       }
     }
