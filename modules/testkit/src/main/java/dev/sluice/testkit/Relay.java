@@ -28,20 +28,7 @@ public final class Relay implements AutoCloseable {
   private volatile @Nullable String fatalRequest;
 
   public Relay(int serverPort) throws IOException {
-    Thread.ofVirtual()
-        .start(
-            () -> {
-              try {
-                while (true) {
-                  new Link(
-                          listener.accept(),
-                          new Socket(InetAddress.getLoopbackAddress(), serverPort))
-                      .start();
-                }
-              } catch (IOException closed) {
-                // The test is over.
-              }
-            });
+    Thread.ofVirtual().start(() -> acceptAll(serverPort));
   }
 
   public int port() {
@@ -152,5 +139,16 @@ public final class Relay implements AutoCloseable {
   /** Passes bytes on, and says whether the connection goes on. */
   private interface Passage {
     boolean pass(byte[] bytes) throws IOException;
+  }
+
+  private void acceptAll(int serverPort) {
+    try {
+      while (true) {
+        Socket client = listener.accept();
+        new Link(client, new Socket(InetAddress.getLoopbackAddress(), serverPort)).start();
+      }
+    } catch (IOException closed) {
+      // The test is over.
+    }
   }
 }

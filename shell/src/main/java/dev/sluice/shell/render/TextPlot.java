@@ -1,7 +1,6 @@
 package dev.sluice.shell.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.sluice.charts.model.Chart;
 import dev.sluice.charts.model.Plot;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jline.utils.AttributedString;
@@ -72,16 +72,13 @@ public final class TextPlot {
             && plot.categories().size() * plot.series().size() <= MAX_BARS
             && plot.series().stream().allMatch(TextPlot::isBars);
     lines.addAll(listed ? bars() : dots());
-    lines.add(
-        "  "
-            + IntStream.range(0, plot.series().size())
-                .mapToObj(
-                    i ->
-                        painted(i, "■")
-                            + " "
-                            + label(plot.series().get(i).name())
-                            + (plot.series().get(i).axis() == Chart.Axis.RIGHT ? " (right)" : ""))
-                .collect(joining("   ")));
+    var legend = new StringJoiner("   ", "  ", "");
+    for (int i = 0; i < plot.series().size(); i++) {
+      Plot.Series series = plot.series().get(i);
+      String side = series.axis() == Chart.Axis.RIGHT ? " (right)" : "";
+      legend.add(painted(i, "■") + " " + label(series.name()) + side);
+    }
+    lines.add(legend.toString());
     return lines;
   }
 

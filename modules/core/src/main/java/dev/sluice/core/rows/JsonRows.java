@@ -76,15 +76,13 @@ public final class JsonRows {
   }
 
   private static String type(JsonNode value) {
-    return value.isNull()
-        ? UNTYPED
-        : value.isBoolean()
-            ? "boolean"
-            : value.isTextual()
-                ? "text"
-                : value.isContainerNode()
-                    ? "json"
-                    : value.isIntegralNumber() && value.canConvertToLong() ? "integer" : "decimal";
+    return switch (value.getNodeType()) {
+      case NULL -> UNTYPED;
+      case BOOLEAN -> "boolean";
+      case STRING -> "text";
+      case ARRAY, OBJECT -> "json";
+      default -> value.isIntegralNumber() && value.canConvertToLong() ? "integer" : "decimal";
+    };
   }
 
   private static String common(String one, String other) {

@@ -74,6 +74,12 @@ public record Secret(@JsonProperty(Secret.FIELD) Source source, String value) {
         : command != null ? fromCommand(command) : given;
   }
 
+  /** The same for the three arguments that give a connection its password. */
+  public static @Nullable Secret password(
+      @Nullable Secret given, @Nullable String variable, @Nullable String command) {
+    return oneOf("'password', 'passwordEnv' and 'passwordCommand'", given, variable, command);
+  }
+
   /** This secret for one login. Only a password file has different ones for different logins. */
   public Secret forLogin(List<String> fields) {
     return source == Source.PASSWORD_FILE

@@ -5,6 +5,7 @@ import dev.sluice.core.plan.ApprovalOperation;
 import dev.sluice.core.plan.Plan;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the request that a person means by the start of its id, or by naming none. */
@@ -39,14 +40,11 @@ final class ApprovalIds {
       boolean answered, @Nullable String start, Function<List<String>, Plan> next) {
     return Plan.prepare(
         new ApprovalOperation.ListApprovals(answered),
-        listed ->
-            next.apply(
-                listed
-                    .path("approvals")
-                    .valueStream()
-                    .map(request -> request.path("approval").asText())
-                    .filter(id -> start == null || id.startsWith(start))
-                    .toList()));
+        listed -> {
+          Stream<String> ids =
+              listed.path("approvals").valueStream().map(each -> each.path("approval").asText());
+          return next.apply(ids.filter(id -> start == null || id.startsWith(start)).toList());
+        });
   }
 
   private static String only(List<String> ids) {

@@ -87,14 +87,10 @@ public final class HttpServer implements AutoCloseable {
           null,
           null);
     } catch (Exception e) {
+      String place = settings.address().getHostString() + ":" + settings.address().getPort();
+      String why = requireNonNullElse(e.getCause(), e).getMessage();
       throw new SluiceException(
-              ErrorCode.CONNECTION_FAILED,
-              "Could not listen on %s:%s: %s."
-                  .formatted(
-                      settings.address().getHostString(),
-                      settings.address().getPort(),
-                      requireNonNullElse(e.getCause(), e).getMessage()),
-              e)
+              ErrorCode.CONNECTION_FAILED, "Could not listen on " + place + ": " + why + ".", e)
           .hint("Choose another with --port or --bind.");
     }
   }

@@ -1,5 +1,6 @@
 package dev.sluice.transport.http;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.Version;
@@ -17,18 +18,11 @@ record StatusPage(String path, Access access, Function<HttpCall, Reply> content)
   private static final int HEALTH_MILLIS = 2_000;
 
   static List<Endpoint> standard(TokenAuthenticator authenticator, Supplier<String> metrics) {
+    ObjectNode version = Json.object().put("name", "sluice").put("version", Version.current());
+    version.put("entityWire", EntityEndpoint.VERSION);
     return List.of(
         new StatusPage("/health", Access.OPEN, _ -> health(authenticator)),
-        new StatusPage(
-            "/version",
-            Access.OPEN,
-            _ ->
-                Reply.json(
-                    200,
-                    Json.object()
-                        .put("name", "sluice")
-                        .put("version", Version.current())
-                        .put("entityWire", EntityEndpoint.VERSION))),
+        new StatusPage("/version", Access.OPEN, _ -> Reply.json(200, version)),
         new StatusPage("/whoami", Access.TOKEN, httpCall -> whoami(httpCall.tokenHolder())),
         new StatusPage(
             "/metrics",

@@ -9,7 +9,6 @@ import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.people.Person;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,16 +57,13 @@ record Claims(
       throw new SluiceException(
           ErrorCode.CAP_DENIED, "The identity provider has not verified this person's address.");
     }
-    String address =
-        Optional.ofNullable(email)
-            .flatMap(Person::address)
-            .orElseThrow(
-                () ->
-                    new SluiceException(
-                            ErrorCode.CAP_DENIED,
-                            "The identity provider gave no address for this person.")
-                        .hint(
-                            "Have it put the email claim in its tokens. For an agent, signing in to the console once is enough."));
+    String address = email == null ? null : Person.address(email).orElse(null);
+    if (address == null) {
+      throw new SluiceException(
+              ErrorCode.CAP_DENIED, "The identity provider gave no address for this person.")
+          .hint(
+              "Have it put the email claim in its tokens. For an agent, signing in to the console once is enough.");
+    }
     return new Person(address, subject, requireNonNullElse(groups, List.of()));
   }
 }

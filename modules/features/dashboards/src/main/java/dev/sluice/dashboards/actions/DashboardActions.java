@@ -16,6 +16,7 @@ import dev.sluice.evidence.source.DraftTables;
 import dev.sluice.flows.template.DefinitionText;
 import dev.sluice.flows.template.Fields;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the operations of models and dashboards, and holds what their viewers share. */
@@ -63,28 +64,18 @@ public final class DashboardActions implements Binder {
           "Capture '" + capture.name() + "'",
           () -> capture.source(call.scope(), _ -> Optional.empty()));
     }
+    ObjectNode tables = Json.object().set("tables", Json.strings(model.tableNames()));
     return new Definitions(call)
-        .save(
-            Model.class,
-            model.name(),
-            json,
-            revision,
-            Model::new,
-            () -> Json.object().set("tables", Json.strings(model.tableNames())));
+        .save(Model.class, model.name(), json, revision, Model::new, () -> tables);
   }
 
   private Action<ObjectNode> saveDashboard(Call call, ObjectNode json, @Nullable Long revision) {
     var dashboard = DashboardDefinition.of(json);
+    Supplier<ObjectNode> check =
+        () ->
+            new Rendering(Viewer.of(call, dashboard, Json.object(), true, panels, models)).check();
     return new Definitions(call)
-        .save(
-            Dashboard.class,
-            dashboard.name(),
-            json,
-            revision,
-            Dashboard::new,
-            () ->
-                new Rendering(Viewer.of(call, dashboard, Json.object(), true, panels, models))
-                    .check());
+        .save(Dashboard.class, dashboard.name(), json, revision, Dashboard::new, check);
   }
 
   private Viewer viewer(Call call, Saved<Dashboard> saved, ObjectNode filters, boolean fresh) {

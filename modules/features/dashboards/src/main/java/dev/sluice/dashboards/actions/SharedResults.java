@@ -42,7 +42,7 @@ final class SharedResults<T> {
    * @param life how long a new reading is kept
    * @param admit throws unless this viewer may have what another one read
    */
-  record Wish(String key, Instant oldest, Duration life, Runnable admit) {}
+  record Lookup(String key, Instant oldest, Duration life, Runnable admit) {}
 
   /** {@code users} is guarded by the map's lock, and the rest by {@code turn}. */
   private static final class Slot<T> {
@@ -58,12 +58,12 @@ final class SharedResults<T> {
   }
 
   /** The reading is neither replaced nor discarded while {@code user} has it. */
-  <R> R use(Call call, Wish wish, Supplier<Reading<T>> read, Function<Reading<T>, R> user) {
-    Slot<T> slot = enter(wish.key(), call.clock().instant());
+  <R> R use(Call call, Lookup lookup, Supplier<Reading<T>> read, Function<Reading<T>, R> user) {
+    Slot<T> slot = enter(lookup.key(), call.clock().instant());
     try {
       awaitTurn(slot, call.cancellation());
       try {
-        return user.apply(current(slot, call.clock(), wish, read));
+        return user.apply(current(slot, call.clock(), lookup, read));
       } finally {
         slot.turn.release();
       }
@@ -77,12 +77,12 @@ final class SharedResults<T> {
     slots.clear();
   }
 
-  private Reading<T> current(Slot<T> slot, Clock clock, Wish wish, Supplier<Reading<T>> read) {
+  private Reading<T> current(Slot<T> slot, Clock clock, Lookup lookup, Supplier<Reading<T>> read) {
     Reading<T> kept = slot.reading;
     if (kept != null
-        && !kept.time().isBefore(wish.oldest())
+        && !kept.time().isBefore(lookup.oldest())
         && clock.instant().isBefore(slot.expires)) {
-      wish.admit().run();
+      lookup.admit().run();
       return kept;
     }
     Reading<T> reading = Reading.attempt(clock, read);
@@ -96,7 +96,7 @@ final class SharedResults<T> {
               .plus(
                   failure != null && MISTAKES.contains(failure.code())
                       ? LIFE_OF_A_MISTAKE
-                      : wish.life());
+                      : lookup.life());
     }
     return reading;
   }

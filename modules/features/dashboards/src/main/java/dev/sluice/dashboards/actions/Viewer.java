@@ -89,7 +89,7 @@ record Viewer(
       Object subject, List<Query> queries, Duration refresh, Function<RowSource, Shown> builder) {
     return panels.use(
         call,
-        wish(
+        lookup(
             queries,
             refresh,
             List.of(subject, queries.stream().map(query -> sql(query, NOW_IN_KEYS)).toList())),
@@ -109,7 +109,7 @@ record Viewer(
     }
     return models.use(
         call,
-        wish(List.of(query), refresh, "tables"),
+        lookup(List.of(query), refresh, "tables"),
         () -> Reading.of(compute(query), call.clock().instant()),
         reading -> {
           reading.orThrow().query(call, sql(query, began), sink);
@@ -131,13 +131,13 @@ record Viewer(
                 values));
   }
 
-  private SharedResults.Wish wish(List<Query> queries, Duration refresh, Object subject) {
+  private SharedResults.Lookup lookup(List<Query> queries, Duration refresh, Object subject) {
     List<?> recipes =
         queries.stream()
             .filter(query -> query.origin() == Query.Origin.MODEL)
             .map(query -> List.of(model(query), modelValues(query, NOW_IN_KEYS)))
             .toList();
-    return new SharedResults.Wish(
+    return new SharedResults.Lookup(
         ViewKey.of(
             call.scope(),
             queries.stream().flatMap(query -> sources(query, NOW_IN_KEYS).stream()).toList(),

@@ -9,9 +9,9 @@ import dev.sluice.dashboards.model.Content;
 import dev.sluice.dashboards.model.DashboardView;
 import java.awt.Color;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Paints one panel's content, or its error, into the room that it has. */
 record ContentPainter(Pen pen, Style style, Path fonts, int width, int height) {
@@ -55,12 +55,8 @@ record ContentPainter(Pen pen, Style style, Path fonts, int width, int height) {
     String line = "(.{1,%d})(?: +|$)".formatted(width / LETTER_WIDTH);
     return text.lines()
         .limit(MOST_LINES)
-        .flatMap(
-            paragraph ->
-                paragraph
-                    .substring(0, Math.min(paragraph.length(), 2000))
-                    .replaceAll(line, "$1\n")
-                    .lines())
+        .map(paragraph -> paragraph.substring(0, Math.min(paragraph.length(), 2000)))
+        .flatMap(paragraph -> paragraph.replaceAll(line, "$1\n").lines())
         .limit(MOST_LINES)
         .toList();
   }
@@ -103,18 +99,14 @@ record ContentPainter(Pen pen, Style style, Path fonts, int width, int height) {
   /** Spare room is shared out. Where there is too little, the widest columns give way. */
   private int[] columnWidths(Content.Table table, List<ArrayNode> rows) {
     pen.using(style.text(), Style.INK);
-    int[] wanted =
-        IntStream.range(0, table.columns().size())
-            .map(
-                column ->
-                    16
-                        + Stream.concat(
-                                Stream.of(table.columns().get(column)),
-                                rows.stream().map(row -> Cells.label(row.get(column))))
-                            .mapToInt(text -> pen.widthOf(Style.label(text, LONGEST_CELL)))
-                            .max()
-                            .orElseThrow())
-            .toArray();
+    int[] wanted = new int[table.columns().size()];
+    for (int column = 0; column < wanted.length; column++) {
+      var labels = new ArrayList<>(List.of(table.columns().get(column)));
+      for (ArrayNode row : rows) {
+        labels.add(Cells.label(row.get(column)));
+      }
+      wanted[column] = 16 + widest(labels);
+    }
     int cap =
         IntStream.iterate(width, each -> each > 60, each -> each - 4)
             .filter(each -> IntStream.of(wanted).map(one -> Math.min(one, each)).sum() <= width)

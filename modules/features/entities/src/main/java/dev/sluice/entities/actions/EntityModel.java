@@ -90,24 +90,19 @@ record EntityModel(DbEngine engine, SequencedMap<String, Dataclass> dataclasses,
         key.size() > 1
             ? Json.strings(key)
             : key.isEmpty() ? NullNode.instance : TextNode.valueOf(key.getFirst()));
-    description.set(
-        "fields",
-        Json.array(
-            dataclass.fields().values(),
-            field ->
-                Json.object()
-                    .put("name", field.name())
-                    .put("type", field.type().wireName)
-                    .put("key", key.contains(field.name()))));
-    return description.set(
-        "relations",
-        Json.array(
-            relations(dataclass),
-            relation ->
-                Json.object()
-                    .put("name", relation.name())
-                    .put("target", relation.target())
-                    .put("kind", relation.toMany() ? "relatedEntities" : "relatedEntity")));
+    ArrayNode fields = description.putArray("fields");
+    for (Dataclass.Field field : dataclass.fields().values()) {
+      ObjectNode shown = fields.addObject().put("name", field.name());
+      shown.put("type", field.type().wireName).put("key", key.contains(field.name()));
+    }
+    ArrayNode relations = description.putArray("relations");
+    for (Dataclass.Relation relation : relations(dataclass)) {
+      ObjectNode shown = relations.addObject().put("name", relation.name());
+      shown
+          .put("target", relation.target())
+          .put("kind", relation.toMany() ? "relatedEntities" : "relatedEntity");
+    }
+    return description;
   }
 
   private void add(Table table, List<String> visible) {

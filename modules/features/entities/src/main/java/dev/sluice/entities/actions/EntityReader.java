@@ -9,7 +9,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.area.Call;
 import dev.sluice.entities.model.EntityRequest;
 import dev.sluice.sql.model.Sql;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 
@@ -45,16 +45,9 @@ record EntityReader(EntityModel model, SqlRunner database, Call call) {
             + where
             + order
             + model.engine().writer().window(offset, limit);
-    List<ArrayNode> rows =
-        database
-            .read(
-                new Sql(
-                    page,
-                    Collections.nCopies(2, bindings.values()).stream()
-                        .flatMap(List::stream)
-                        .toList()),
-                limit)
-            .rows();
+    var twice = new ArrayList<>(bindings.values());
+    twice.addAll(bindings.values());
+    List<ArrayNode> rows = database.read(new Sql(page, twice), limit).rows();
     List<ArrayNode> counted =
         rows.isEmpty() && offset > 0
             ? database.read(new Sql(count, bindings.values()), 1).rows()

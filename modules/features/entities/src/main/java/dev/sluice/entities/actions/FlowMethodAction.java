@@ -85,16 +85,12 @@ final class FlowMethodAction implements Action<ObjectNode> {
 
   private Action<ObjectNode> bindStart() {
     EntityMethod.PinnedFlow pin = requireNonNull(methodCall.method().flow());
-    Saved<Flow> flow =
-        inner
-            .scope()
-            .find(Flow.class, pin.name())
-            .filter(saved -> pin.matches(saved, inner.scope()))
-            .orElseThrow(
-                () ->
-                    new SluiceException(
-                        ErrorCode.CAP_DENIED,
-                        "This method has changed since the operator vetted it, and must be defined again."));
+    Saved<Flow> flow = inner.scope().find(Flow.class, pin.name()).orElse(null);
+    if (flow == null || !pin.matches(flow, inner.scope())) {
+      throw new SluiceException(
+          ErrorCode.CAP_DENIED,
+          "This method has changed since the operator vetted it, and must be defined again.");
+    }
     return inner.nested(new FlowOperation.Start(flow, methodCall.arguments(), null));
   }
 

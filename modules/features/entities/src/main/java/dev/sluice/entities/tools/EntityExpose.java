@@ -19,6 +19,7 @@ import dev.sluice.entities.model.NameMatcher;
 import dev.sluice.sql.model.DbConnection;
 import dev.sluice.sql.model.SqlOperation;
 import dev.sluice.sql.model.Table;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
@@ -112,16 +113,11 @@ record EntityExpose(
         .noneMatch(
             table ->
                 table.columns().stream().anyMatch(column -> names(hidden, table, column.name())))) {
-      throw SluiceException.unknown(
-          ErrorCode.NOT_FOUND,
-          "column",
-          hidden,
-          catalog.stream()
-              .flatMap(
-                  table ->
-                      table.columns().stream()
-                          .map(column -> table.qualifiedName() + "." + column.name()))
-              .toList());
+      var names = new ArrayList<String>();
+      for (Table table : catalog) {
+        table.columns().forEach(column -> names.add(table.qualifiedName() + "." + column.name()));
+      }
+      throw SluiceException.unknown(ErrorCode.NOT_FOUND, "column", hidden, names);
     }
   }
 

@@ -12,6 +12,7 @@ import dev.sluice.flows.model.FlowOperation;
 import dev.sluice.flows.model.RunStatus;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,20 +62,14 @@ final class ResumeAction extends RunAction {
             .filter(consent -> consent.policy() == call.workspace().effectivePolicy())
             .orElse(null);
     ObjectNode failure = run.status() == RunStatus.FAILED ? null : run.state().failure();
-    return new PendingRun(
-        run,
-        Definition.of(stored.source().definition()),
-        call.unseal(stored.source().inputs(), ObjectNode.class),
-        done.stream()
-            .map(
-                step ->
-                    step.mayHaveWritten()
-                            && (failure == null || step.status() != StepRecord.Status.FAILED)
-                        ? decided(step)
-                        : step)
-            .toList(),
-        failure,
-        depth());
+    Definition definition = Definition.of(stored.source().definition());
+    ObjectNode inputs = call.unseal(stored.source().inputs(), ObjectNode.class);
+    Predicate<StepRecord> inDoubt =
+        step ->
+            step.mayHaveWritten() && (failure == null || step.status() != StepRecord.Status.FAILED);
+    List<StepRecord> steps =
+        done.stream().map(step -> inDoubt.test(step) ? decided(step) : step).toList();
+    return new PendingRun(run, definition, inputs, steps, failure, depth());
   }
 
   @Override

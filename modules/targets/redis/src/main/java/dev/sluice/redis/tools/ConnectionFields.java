@@ -57,12 +57,7 @@ record ConnectionFields(
         old != null && old.address().equals(address) && Objects.equals(old.via(), tunnel)
             ? old
             : null;
-    Secret secret =
-        Secret.oneOf(
-            "'password', 'passwordEnv' and 'passwordCommand'",
-            password,
-            passwordEnv,
-            passwordCommand);
+    Secret secret = Secret.password(password, passwordEnv, passwordCommand);
     secret = secret != null ? secret : given.password();
     var connection =
         new RedisConnection(

@@ -49,15 +49,12 @@ public record Candidate(Table table, List<String> keys) {
   /** Whether one of the table's indexes begins with these keys. */
   boolean exists() {
     String wanted = bare(String.join(",", keys)) + ",";
-    return Stream.concat(
-            Stream.of(String.join(",", table.primaryKey())),
-            table.indexes().stream()
-                .filter(
-                    index ->
-                        index.flaw() == null
-                            && index.on().startsWith("(")
-                            && !index.on().contains(" WHERE "))
-                .map(Table.Index::on))
+    Stream<String> usable =
+        table.indexes().stream()
+            .filter(index -> index.flaw() == null)
+            .map(Table.Index::on)
+            .filter(on -> on.startsWith("(") && !on.contains(" WHERE "));
+    return Stream.concat(Stream.of(String.join(",", table.primaryKey())), usable)
         .anyMatch(index -> (bare(index) + ",").startsWith(wanted));
   }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -83,16 +84,7 @@ public final class IndexAdvice {
   /** Only the server could tell whether an expression may be indexed, so none is offered here. */
   private ArrayNode uncosted() {
     return Json.array(
-        uses.values().stream()
-            .flatMap(
-                some ->
-                    Candidates.byTable(
-                        some.stream().filter(use -> use.expression() == null),
-                        session.engine().writer()))
-            .flatMap(Candidates::likeliest)
-            .distinct()
-            .limit(MAX_ADVISED)
-            .toList(),
+        candidates(use -> use.expression() == null, Candidates::likeliest, MAX_ADVISED),
         index -> Json.object().put("sql", index.sql(session)).put("costed", false));
   }
 
@@ -100,17 +92,10 @@ public final class IndexAdvice {
   private ArrayNode costed() {
     Map<Query, Double> original = costs(uses.keySet(), List.of());
     var gains = new LinkedHashMap<Candidate, Double>();
-    uses.values().stream()
-        .flatMap(some -> Candidates.byTable(some.stream(), session.engine().writer()))
-        .flatMap(Candidates::all)
-        .distinct()
-        .limit(MAX_COSTED)
-        .forEach(
-            index ->
-                gains.put(
-                    index,
-                    gain(original, helped(original, index, List.of()))
-                        * (1 - KEY_PENALTY * index.keys().size())));
+    for (Candidate index : candidates(_ -> true, Candidates::all, MAX_COSTED)) {
+      double gain = gain(original, helped(original, index, List.of()));
+      gains.put(index, gain * (1 - KEY_PENALTY * index.keys().size()));
+    }
     var current = new HashMap<>(original);
     var taken = new ArrayList<Candidate>();
     ArrayNode advised = Json.array();
@@ -136,6 +121,17 @@ public final class IndexAdvice {
       }
     }
     return advised;
+  }
+
+  private List<Candidate> candidates(
+      Predicate<Use> counted, Function<Candidates, Stream<Candidate>> chosen, int limit) {
+    return uses.values().stream()
+        .flatMap(
+            some -> Candidates.byTable(some.stream().filter(counted), session.engine().writer()))
+        .flatMap(chosen)
+        .distinct()
+        .limit(limit)
+        .toList();
   }
 
   private ObjectNode describe(

@@ -74,12 +74,7 @@ record ConnectionFields(
     if (base.readOnly() || base.keyPassword() != null) {
       scope.requireOperator("mark a connection read-only or give it a key");
     }
-    Secret given =
-        Secret.oneOf(
-            "'password', 'passwordEnv' and 'passwordCommand'",
-            password,
-            passwordEnv,
-            passwordCommand);
+    Secret given = Secret.password(password, passwordEnv, passwordCommand);
     return new DbUrl(
         address, given != null ? given : base.password(), base.keyPassword(), base.readOnly());
   }

@@ -82,15 +82,10 @@ record FileLookup(RemotePaths paths, @Nullable String cwd, List<NamedFile> files
             "Nothing ran, since the host could not look up the command's files: "
                 + stderr.text(String::strip));
       }
-      gravest =
-          RECORD
-              .matcher(found)
-              .results()
-              .map(
-                  each ->
-                      judge(
-                          files.get(Integer.parseInt(each.group(1))), each.group(2), each.group(3)))
-              .reduce(gravest, Classification::orGraver);
+      for (Matcher each = RECORD.matcher(found); each.find(); ) {
+        NamedFile file = files.get(Integer.parseInt(each.group(1)));
+        gravest = gravest.orGraver(judge(file, each.group(2), each.group(3)));
+      }
     }
     return gravest;
   }
@@ -116,14 +111,8 @@ record FileLookup(RemotePaths paths, @Nullable String cwd, List<NamedFile> files
     for (int i = 0; i < files.size(); i++) {
       NamedFile file = files.get(i);
       if (file.access().toShell().equals(wrappers)) {
-        script.append(
-            "follow "
-                + i
-                + " "
-                + Shell.quote(file.access().toProgram())
-                + " "
-                + pattern(file)
-                + " </dev/null\n");
+        String program = Shell.quote(file.access().toProgram());
+        script.append("follow " + i + " " + program + " " + pattern(file) + " </dev/null\n");
       }
     }
     script.append("echo " + END + "\n");

@@ -20,6 +20,7 @@ import dev.sluice.core.text.Names;
 import dev.sluice.ssh.engine.Jobs;
 import dev.sluice.ssh.engine.RemoteFile;
 import dev.sluice.ssh.engine.RemoteFiles;
+import dev.sluice.ssh.engine.Route;
 import dev.sluice.ssh.model.SshConnection;
 import dev.sluice.ssh.model.SshJob;
 import dev.sluice.ssh.model.SshOperation;
@@ -33,6 +34,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 
 /**
  * Starts, follows, lists and cancels jobs. The store lists them, and their host keeps their state
@@ -65,16 +67,12 @@ record JobActions(Hosts hosts, Call call) {
         job.startedBy().equals(call.caller().principal())
             ? new Classification(Effect.ORGANIZE, "it cancels the caller's own job")
             : Classification.write("it cancels a job that someone else started");
+    Function<Route, Jobs.State> stop =
+        route -> hosts.engine().jobs().cancel(route, job.id(), call.cancellation());
     return Action.of(
         found,
         () -> Preview.of(job.describe()),
-        () ->
-            describe(
-                job,
-                Hosts.on(
-                    call,
-                    cancel.connection(),
-                    route -> hosts.engine().jobs().cancel(route, job.id(), call.cancellation()))));
+        () -> describe(job, Hosts.on(call, cancel.connection(), stop)));
   }
 
   /** The state is taken before the output, so that an ended job's output is complete. */
@@ -112,14 +110,13 @@ record JobActions(Hosts hosts, Call call) {
   ObjectNode list(SshOperation.ListJobs list) {
     var described = new ConcurrentHashMap<SshJob, ObjectNode>();
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      list.connections()
-          .forEach(
-              connection -> threads.execute(() -> describeAll(connection, list.jobs(), described)));
+      for (Saved<SshConnection> connection : list.connections()) {
+        threads.execute(() -> describeAll(connection, list.jobs(), described));
+      }
     }
+    String gone = "Its connection was changed or deleted.";
     return Json.listing(
-        "jobs",
-        list.jobs(),
-        job -> described.getOrDefault(job, unknown(job, "Its connection was changed or deleted.")));
+        "jobs", list.jobs(), job -> described.getOrDefault(job, unknown(job, gone)));
   }
 
   SshJob find(String id) {
@@ -132,13 +129,10 @@ record JobActions(Hosts hosts, Call call) {
   }
 
   List<SshJob> recent(SshOperation.RecentJobs recent) {
-    return call
-        .entries(
-            entries ->
-                entries.newest(
-                    SshJob.class, recent.connection() == null ? recent.limit() : MAX_LISTED))
-        .stream()
-        .filter(job -> recent.connection() == null || job.connection().equals(recent.connection()))
+    String only = recent.connection();
+    int read = only == null ? recent.limit() : MAX_LISTED;
+    return call.entries(entries -> entries.newest(SshJob.class, read)).stream()
+        .filter(job -> only == null || job.connection().equals(only))
         .limit(recent.limit())
         .toList();
   }

@@ -96,6 +96,7 @@ final class RunAction implements Action<ObjectNode> {
     int kept = Math.max(MIN_KEPT_BYTES, KEPT_BYTES / 2 / run.connections().size());
     var stdout = new CapturedOutput(kept);
     var stderr = new CapturedOutput(kept);
+    Commands commands = hosts.engine().commands();
     // Output that becomes rows must be whole.
     RemoteCommand command =
         call.request().rows() == null ? run.command() : HiddenFailures.exposedIn(run.command());
@@ -107,11 +108,7 @@ final class RunAction implements Action<ObjectNode> {
           Hosts.on(
               call,
               connection,
-              route ->
-                  hosts
-                      .engine()
-                      .commands()
-                      .run(route, script, stdout, stderr, call.cancellation()));
+              route -> commands.run(route, script, stdout, stderr, call.cancellation()));
       return Json.object()
           .put("exitCode", exit.code())
           .put("signal", exit.signal())

@@ -59,16 +59,9 @@ final class ConfigFile {
         throw SluiceException.badParams(place + " is not a keyword with a value.");
       }
       String keyword = setting.group(1).toLowerCase(Locale.ROOT);
-      lines.add(
-          new Line(
-              keyword,
-              values,
-              keyword.equals("include")
-                  ? values.stream()
-                      .flatMap(this::matching)
-                      .map(each -> read(each, depth + 1))
-                      .toList()
-                  : List.of()));
+      Stream<Path> included =
+          keyword.equals("include") ? values.stream().flatMap(this::matching) : Stream.empty();
+      lines.add(new Line(keyword, values, included.map(each -> read(each, depth + 1)).toList()));
     }
     return lines;
   }

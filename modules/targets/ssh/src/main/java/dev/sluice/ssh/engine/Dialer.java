@@ -20,9 +20,9 @@ import java.net.Socket;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.apache.sshd.client.future.AuthFuture;
 import org.apache.sshd.client.future.ConnectFuture;
 import org.apache.sshd.client.session.ClientSession;
@@ -177,15 +177,10 @@ final class Dialer implements AutoCloseable {
             login.methods().isEmpty()
                 ? "the connection has no password or key"
                 : "authentication failed with " + String.join(", ", login.methods());
-        throw new SluiceException(
-            ErrorCode.CONNECTION_FAILED,
-            String.join(
-                " ",
-                Stream.concat(
-                        Stream.of("Could not log in to " + host.address() + ": " + tried + "."),
-                        identities.problems().stream().distinct())
-                    .toList()),
-            refusal);
+        var message =
+            new StringJoiner(" ").add("Could not log in to " + host.address() + ": " + tried + ".");
+        identities.problems().stream().distinct().forEach(message::add);
+        throw new SluiceException(ErrorCode.CONNECTION_FAILED, message.toString(), refusal);
       }
       if (!attempt.isSuccess()) {
         throw failed(host, reason(attempt.getException()));

@@ -29,15 +29,9 @@ final class ForwardedChannel extends ChannelDirectTcpip {
       if (!link.session.isOpen()) {
         throw new Link.Lost();
       }
-      throw new SluiceException(
-              ErrorCode.CONNECTION_FAILED,
-              link.host.address()
-                  + " could not reach "
-                  + server
-                  + ": "
-                  + requireNonNullElse(e.getCause(), e).getMessage()
-                  + ".",
-              e)
+      String why = requireNonNullElse(e.getCause(), e).getMessage();
+      String message = link.host.address() + " could not reach " + server + ": " + why + ".";
+      throw new SluiceException(ErrorCode.CONNECTION_FAILED, message, e)
           .hint(
               "Check the address as that host sees it, and that its sshd has AllowTcpForwarding.");
     }

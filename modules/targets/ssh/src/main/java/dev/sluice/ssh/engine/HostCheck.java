@@ -135,15 +135,10 @@ sealed interface HostCheck {
   record Survey(SshHost host, List<HostKey> seen) implements HostCheck {
     @Override
     public List<String> choose(List<String> supported) {
+      List<String> types = seen.stream().map(HostKey::keyType).toList();
       return supported.stream()
           .filter(algorithm -> !isCertificate(algorithm))
-          .sorted(
-              comparing(
-                  algorithm ->
-                      seen.stream()
-                          .anyMatch(
-                              key ->
-                                  key.keyType().equals(KeyUtils.getCanonicalKeyType(algorithm)))))
+          .sorted(comparing(algorithm -> types.contains(KeyUtils.getCanonicalKeyType(algorithm))))
           .toList();
     }
 

@@ -10,8 +10,10 @@ import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.text.Shell;
 import dev.sluice.ssh.model.RemoteCommand;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -119,18 +121,13 @@ public final class Jobs {
   }
 
   private static List<State> parse(String output, int expected) {
-    List<State> states =
-        Pattern.compile("sluice-job:([a-z]+):(\\d*):([01]):(.*)")
-            .matcher(output)
-            .results()
-            .map(
-                line ->
-                    new State(
-                        Status.valueOf(line.group(1).toUpperCase(Locale.ROOT)),
-                        line.group(2).isEmpty() ? null : Integer.valueOf(line.group(2)),
-                        line.group(3).equals("1"),
-                        line.group(4)))
-            .toList();
+    var states = new ArrayList<State>();
+    Matcher line = Pattern.compile("sluice-job:([a-z]+):(\\d*):([01]):(.*)").matcher(output);
+    while (line.find()) {
+      Status status = Status.valueOf(line.group(1).toUpperCase(Locale.ROOT));
+      Integer exitCode = line.group(2).isEmpty() ? null : Integer.valueOf(line.group(2));
+      states.add(new State(status, exitCode, line.group(3).equals("1"), line.group(4)));
+    }
     if (states.size() != expected) {
       throw SluiceException.queryError(
           "The host runs no POSIX shell for this login, which jobs need.");

@@ -48,13 +48,7 @@ record LoginArguments(
     boolean agentForKey = keyPath != null && !keyPaths.isEmpty() && previous.agent() == null;
     boolean agent = useAgent != null ? useAgent : agentForKey || previous.agent() != null;
     return new SshLogin(
-        replaced(
-            previous.password(),
-            Secret.oneOf(
-                "'password', 'passwordEnv' and 'passwordCommand'",
-                password,
-                passwordEnv,
-                passwordCommand)),
+        replaced(previous.password(), Secret.password(password, passwordEnv, passwordCommand)),
         keyPath != null ? null : replaced(previous.privateKey(), privateKey),
         replaced(newKey ? null : previous.passphrase(), passphrase),
         keyPaths,

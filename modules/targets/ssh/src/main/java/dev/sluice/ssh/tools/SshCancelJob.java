@@ -25,8 +25,6 @@ record SshCancelJob(@Arg(value = "The id that ssh_start_job gave.", syntax = TEX
         new SshOperation.FindJob(job),
         found ->
             Plan.run(
-                new SshOperation.CancelJob(
-                    Targets.writable(Targets.unchanged(scope, found.connection(), found.address())),
-                    found)));
+                new SshOperation.CancelJob(Targets.writable(Targets.of(scope, found)), found)));
   }
 }

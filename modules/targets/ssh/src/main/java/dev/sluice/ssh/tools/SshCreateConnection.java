@@ -13,6 +13,7 @@ import dev.sluice.core.tool.ToolInput;
 import dev.sluice.ssh.model.SshConnection;
 import dev.sluice.ssh.model.SshHost;
 import dev.sluice.ssh.model.SshLogin;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
@@ -44,18 +45,12 @@ record SshCreateConnection(
             credentials.isBare() && scope.caller().isOperator()
                 ? SshLogin.OPERATORS_OWN
                 : SshLogin.NONE);
+    List<String> files = LoginArguments.paths(requireNonNullElse(knownHosts, ""));
+    int number = requireNonNullElse(port, SshHost.DEFAULT_PORT);
+    var target = new SshHost(host, number, username, login, null, files, null);
     var connection =
         new SshConnection(
-            new SshHost(
-                host,
-                requireNonNullElse(port, SshHost.DEFAULT_PORT),
-                username,
-                login,
-                null,
-                LoginArguments.paths(requireNonNullElse(knownHosts, "")),
-                null),
-            LoginArguments.jumps(scope, requireNonNullElse(jump, "")),
-            readOnly);
+            target, LoginArguments.jumps(scope, requireNonNullElse(jump, "")), readOnly);
     return Plan.change(
         Targets.describe(name, connection),
         scope.create(Names.checked("a connection", name), connection));

@@ -29,15 +29,11 @@ record SshGetJob(
     if (tail != null && offset != null) {
       throw SluiceException.badParams("Give either 'tail' or 'offset'.");
     }
+    int wait = requireNonNullElse(waitMs, 0);
     return Plan.prepare(
         new SshOperation.FindJob(job),
         found ->
             Plan.run(
-                new SshOperation.ReadJob(
-                    Targets.unchanged(scope, found.connection(), found.address()),
-                    found,
-                    offset,
-                    tail,
-                    requireNonNullElse(waitMs, 0))));
+                new SshOperation.ReadJob(Targets.of(scope, found), found, offset, tail, wait)));
   }
 }

@@ -10,6 +10,7 @@ import dev.sluice.core.tool.ToolInput;
 import dev.sluice.ssh.model.SshConnection;
 import dev.sluice.ssh.model.SshJob;
 import dev.sluice.ssh.model.SshOperation;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @Tool(
@@ -27,14 +28,10 @@ record SshListJobs(
     String only = connection == null ? null : scope.get(SshConnection.class, connection).name();
     return Plan.prepare(
         new SshOperation.RecentJobs(only, requireNonNullElse(limit, 20)),
-        jobs ->
-            Plan.run(
-                new SshOperation.ListJobs(
-                    jobs.stream()
-                        .map(SshJob::connection)
-                        .distinct()
-                        .flatMap(name -> scope.find(SshConnection.class, name).stream())
-                        .toList(),
-                    jobs)));
+        jobs -> {
+          Stream<String> names = jobs.stream().map(SshJob::connection).distinct();
+          var hosts = names.flatMap(name -> scope.find(SshConnection.class, name).stream());
+          return Plan.run(new SshOperation.ListJobs(hosts.toList(), jobs));
+        });
   }
 }

@@ -8,6 +8,7 @@ import dev.sluice.core.plan.Scope;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.ssh.model.FileChange;
 import dev.sluice.ssh.model.SshConnection;
+import dev.sluice.ssh.model.SshJob;
 import dev.sluice.ssh.model.SshOperation;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,6 +52,10 @@ final class Targets {
           "The connection '" + name + "' no longer leads to " + address + ".");
     }
     return connection;
+  }
+
+  static Saved<SshConnection> of(Scope scope, SshJob job) {
+    return unchanged(scope, job.connection(), job.address());
   }
 
   static Plan change(Scope scope, String connection, String path, FileChange change) {

@@ -25,9 +25,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.h2.jdbc.JdbcResultSet;
@@ -124,18 +126,13 @@ final class H2Driver implements DbDriver {
             .getFirst()
             .get(0)
             .asText();
-    return new QueryPlan(
-        PLAN_NOTE
-            .matcher(plan)
-            .results()
-            .map(note -> note.group(1).replaceAll("\\s+", " "))
-            .map(
-                step ->
-                    step.contains(".tableScan")
-                        ? new QueryPlan.Step(0, step, 1, QueryPlan.SCAN_ADVICE)
-                        : new QueryPlan.Step(0, step, 0, null))
-            .toList(),
-        Json.object());
+    var steps = new ArrayList<QueryPlan.Step>();
+    for (Matcher note = PLAN_NOTE.matcher(plan); note.find(); ) {
+      String step = note.group(1).replaceAll("\\s+", " ");
+      boolean scans = step.contains(".tableScan");
+      steps.add(new QueryPlan.Step(0, step, scans ? 1 : 0, scans ? QueryPlan.SCAN_ADVICE : null));
+    }
+    return new QueryPlan(steps, Json.object());
   }
 
   @Override
