@@ -77,15 +77,12 @@ final class SqlCommands {
     String[] parts = entry.replaceFirst(";$", "").split("\\s+", 2);
     // psql's + asks for the details that are always shown here.
     String name = parts[0].replaceFirst("\\+$", "");
-    all.stream()
-        .filter(command -> command.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                SluiceException.badParams("Unknown command " + Names.abbreviate(name) + ".")
-                    .hint("\\? lists the commands."))
-        .action()
-        .accept(parts.length == 1 ? "" : parts[1].strip());
+    Command named = all.stream().filter(each -> each.name().equals(name)).findFirst().orElse(null);
+    if (named == null) {
+      throw SluiceException.badParams("Unknown command " + Names.abbreviate(name) + ".")
+          .hint("\\? lists the commands.");
+    }
+    named.action().accept(parts.length == 1 ? "" : parts[1].strip());
   }
 
   private void help() {

@@ -96,19 +96,14 @@ public record CapabilityToken(
     if (!caller.session().startsWith(CALLER)) {
       return Optional.empty();
     }
-    CapabilityToken live =
-        tokens.get().stream()
-            .map(Saved::value)
-            .filter(
-                token ->
-                    (caller.session() + "/").startsWith(token.principal() + "/")
-                        && !token.hasExpired(clock))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new SluiceException(
-                        ErrorCode.AUTH_DENIED, "The token has expired or been revoked."));
-    return Optional.of(live).filter(token -> caller.session().equals(token.principal()));
+    for (Saved<CapabilityToken> saved : tokens.get()) {
+      CapabilityToken token = saved.value();
+      if ((caller.session() + "/").startsWith(token.principal() + "/")
+          && !token.hasExpired(clock)) {
+        return caller.session().equals(token.principal()) ? Optional.of(token) : Optional.empty();
+      }
+    }
+    throw new SluiceException(ErrorCode.AUTH_DENIED, "The token has expired or been revoked.");
   }
 
   /**

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Finds who is asking, refuses forged requests, and hands each of the others to its page. */
-public final class Console implements Endpoint {
+public record Console(Gateway gateway, SignIn signIn) implements Endpoint {
   static final String PATH = "/console";
 
   /** Nothing loads from elsewhere, nothing inline runs, and no page can be framed. */
@@ -31,14 +31,6 @@ public final class Console implements Endpoint {
           new RunsPage(),
           new WorkspacePage(),
           new PeoplePage());
-
-  private final Gateway gateway;
-  private final SignIn signIn;
-
-  public Console(Gateway gateway, SignIn signIn) {
-    this.gateway = gateway;
-    this.signIn = signIn;
-  }
 
   @Override
   public String path() {

@@ -45,13 +45,10 @@ final class Metrics {
     byPath.forEach(
         (path, timings) -> {
           for (int i = 0; i < BUCKET_SECONDS.length; i++) {
+            Object bound = Double.isInfinite(BUCKET_SECONDS[i]) ? "+Inf" : BUCKET_SECONDS[i];
             text.append(
                 "%s_bucket{path=\"%s\",le=\"%s\"} %d\n"
-                    .formatted(
-                        duration,
-                        path,
-                        Double.isInfinite(BUCKET_SECONDS[i]) ? "+Inf" : BUCKET_SECONDS[i],
-                        timings.atMost[i]));
+                    .formatted(duration, path, bound, timings.atMost[i]));
           }
           text.append("%s_sum{path=\"%s\"} %s\n".formatted(duration, path, timings.seconds));
           text.append(

@@ -61,16 +61,13 @@ final class AliasedTable {
   }
 
   Dataclass.Relation relation(String written, ErrorCode otherwise) {
-    return findRelation(written)
-        .orElseThrow(
-            () -> {
-              List<String> names =
-                  model.relations(dataclass).stream().map(Dataclass.Relation::name).toList();
-              return new SluiceException(
-                      otherwise, "'" + dataclass.name() + "' has no such relation.")
-                  .hint(
-                      names.isEmpty() ? null : "Its relations: " + String.join(", ", names) + ".");
-            });
+    Optional<Dataclass.Relation> found = findRelation(written);
+    if (found.isPresent()) {
+      return found.get();
+    }
+    List<String> names = model.relations(dataclass).stream().map(Dataclass.Relation::name).toList();
+    throw new SluiceException(otherwise, "'" + dataclass.name() + "' has no such relation.")
+        .hint(names.isEmpty() ? null : "Its relations: " + String.join(", ", names) + ".");
   }
 
   /** The one entity at a relation's other end, joined once however often it is named. */
@@ -81,15 +78,14 @@ final class AliasedTable {
               "'" + relation.name() + "' leads to many entities, so only a filter can follow it.")
           .hint("Query '" + relation.target() + "' for them.");
     }
-    return joined.computeIfAbsent(
-        relation.name(),
-        _ -> {
-          var target =
-              new AliasedTable(
-                  model, model.dataclass(relation.target()), aliases, from.append(" left join "));
-          from.append(" on ").append(link(relation, target));
-          return target;
-        });
+    AliasedTable target = joined.get(relation.name());
+    if (target == null) {
+      Dataclass other = model.dataclass(relation.target());
+      target = new AliasedTable(model, other, aliases, from.append(" left join "));
+      from.append(" on ").append(link(relation, target));
+      joined.put(relation.name(), target);
+    }
+    return target;
   }
 
   /** A relation's target table under a new alias, for a subquery. */

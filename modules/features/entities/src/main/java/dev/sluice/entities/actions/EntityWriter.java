@@ -162,22 +162,20 @@ record EntityWriter(EntityModel model, SqlRunner database) {
 
   private static Map<Dataclass.Field, JsonNode> checked(Dataclass dataclass, ObjectNode given) {
     var values = new LinkedHashMap<Dataclass.Field, JsonNode>();
-    given.forEachEntry(
-        (name, value) -> {
-          Dataclass.Field field = dataclass.field(name, ErrorCode.BAD_PARAMS);
-          String problem =
-              values.put(field, value) != null
-                  ? "is given twice"
-                  : field.generated() == Table.Generated.COMPUTED
-                      ? "is computed, and cannot be set"
-                      : field.type() == FieldType.INTEGER
-                              && value.asText().matches("-?\\d*\\.\\d*[1-9]0*")
-                          ? "takes a whole number"
-                          : null;
-          if (problem != null) {
-            throw SluiceException.badParams("'" + field.name() + "' " + problem + ".");
-          }
-        });
+    for (var each : given.properties()) {
+      Dataclass.Field field = dataclass.field(each.getKey(), ErrorCode.BAD_PARAMS);
+      String it = "'" + field.name() + "' ";
+      if (values.put(field, each.getValue()) != null) {
+        throw SluiceException.badParams(it + "is given twice.");
+      }
+      if (field.generated() == Table.Generated.COMPUTED) {
+        throw SluiceException.badParams(it + "is computed, and cannot be set.");
+      }
+      if (field.type() == FieldType.INTEGER
+          && each.getValue().asText().matches("-?\\d*\\.\\d*[1-9]0*")) {
+        throw SluiceException.badParams(it + "takes a whole number.");
+      }
+    }
     return values;
   }
 

@@ -157,15 +157,13 @@ public record Servers(Pool pool, Dialer dialer) {
         failures.add(failure);
       }
     }
-    throw failures.stream()
-        .filter(failure -> failure.code() != ErrorCode.CONNECTION_FAILED)
-        .findFirst()
-        .orElseGet(
-            () ->
-                failures.size() == 1
-                    ? failures.getFirst()
-                    : SluiceException.connectionFailed(
-                        failures.stream().map(SluiceException::getMessage).collect(joining(" "))));
+    for (SluiceException failure : failures) {
+      if (failures.size() == 1 || failure.code() != ErrorCode.CONNECTION_FAILED) {
+        throw failure;
+      }
+    }
+    throw SluiceException.connectionFailed(
+        failures.stream().map(SluiceException::getMessage).collect(joining(" ")));
   }
 
   private Link take(Server server) {

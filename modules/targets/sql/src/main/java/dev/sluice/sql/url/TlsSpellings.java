@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a URL's TLS options. Clients spread the mode over several of them, so each option narrows
  * the range of modes, and options that leave none contradict each other.
  */
-final class TlsSpellings {
+record TlsSpellings(UrlRules rules, DbOptions into) {
   /**
    * The modes that an option allows.
    *
@@ -39,14 +39,6 @@ final class TlsSpellings {
     static Range upTo(TlsMode most) {
       return new Range(DISABLE, most, false);
     }
-  }
-
-  private final UrlRules rules;
-  private final DbOptions into;
-
-  TlsSpellings(UrlRules rules, DbOptions into) {
-    this.rules = rules;
-    this.into = into;
   }
 
   /** Takes the options that are about TLS, and returns the others. */

@@ -184,16 +184,13 @@ public final class CommandClassifier {
           apply(program, rule, new Arguments(program, rule, global, words), context);
         }
         if (rule.role() == Rule.Role.WRITE) {
-          String name =
-              Stream.concat(
-                      Stream.of(program),
-                      words.stream()
-                          .map(Word::text)
-                          .filter(
-                              word ->
-                                  rule.subcommands().stream()
-                                      .anyMatch(choices -> choices.contains(word))))
-                  .collect(joining(" "));
+          Stream<String> subcommands =
+              words.stream()
+                  .map(Word::text)
+                  .filter(
+                      word ->
+                          rule.subcommands().stream().anyMatch(choices -> choices.contains(word)));
+          String name = Stream.concat(Stream.of(program), subcommands).collect(joining(" "));
           note(Classification.write("it runs '" + name + "'").withHint(OTHER_WAYS));
         }
         return;

@@ -55,14 +55,12 @@ public final class UnifiedDiff {
 
   private static Patch<String> lineByLine(List<String> old, List<String> changed) {
     var patch = new Patch<String>();
-    IntStream.range(0, old.size())
-        .filter(i -> !old.get(i).equals(changed.get(i)))
-        .forEach(
-            i ->
-                patch.addDelta(
-                    new ChangeDelta<>(
-                        new Chunk<>(i, old.subList(i, i + 1)),
-                        new Chunk<>(i, changed.subList(i, i + 1)))));
+    for (int i = 0; i < old.size(); i++) {
+      if (!old.get(i).equals(changed.get(i))) {
+        var before = new Chunk<>(i, old.subList(i, i + 1));
+        patch.addDelta(new ChangeDelta<>(before, new Chunk<>(i, changed.subList(i, i + 1))));
+      }
+    }
     return patch;
   }
 

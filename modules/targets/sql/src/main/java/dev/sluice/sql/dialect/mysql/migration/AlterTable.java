@@ -274,20 +274,16 @@ final class AlterTable {
       words.skip("column");
       boolean optional = words.take("if exists");
       Name name = words.name();
-      (optional
-              ? Optional.ofNullable(table.columns().get(StoredTable.fold(name.name())))
-              : column(name))
-          .ifPresent(
-              column -> {
-                movesColumns = true;
-                need(
-                    table.inWideKeys().contains(column.name())
-                        ? Method.REBUILD
-                        : table.indexed().contains(column.name()) ? dropIndex : Method.INSTANT);
-                table.columns().remove(StoredTable.fold(column.name()));
-                impact.dropsColumn(table.label(column.name()));
-                breakViews(column);
-              });
+      Column column =
+          optional ? table.columns().get(StoredTable.fold(name.name())) : column(name).orElse(null);
+      if (column != null) {
+        movesColumns = true;
+        Method unlessInKey = table.indexed().contains(column.name()) ? dropIndex : Method.INSTANT;
+        need(table.inWideKeys().contains(column.name()) ? Method.REBUILD : unlessInKey);
+        table.columns().remove(StoredTable.fold(column.name()));
+        impact.dropsColumn(table.label(column.name()));
+        breakViews(column);
+      }
     }
   }
 

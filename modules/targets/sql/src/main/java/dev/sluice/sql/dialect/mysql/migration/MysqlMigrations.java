@@ -19,17 +19,11 @@ import java.time.Duration;
 import java.util.List;
 
 /** Schema changes on MySQL and MariaDB. */
-public final class MysqlMigrations implements MigrationSupport {
+public record MysqlMigrations(boolean mariadb) implements MigrationSupport {
   private static final Lazy<Queries> QUERIES =
       new Lazy<>(() -> Queries.load(MysqlMigrations.class));
   private static final int LOCK_WAIT_TIMEOUT = 1205;
   private static final int QUERY_INTERRUPTED = 1317;
-
-  private final boolean mariadb;
-
-  public MysqlMigrations(boolean mariadb) {
-    this.mariadb = mariadb;
-  }
 
   @Override
   public Impact foresee(Session session, List<SqlStatement> statements) {

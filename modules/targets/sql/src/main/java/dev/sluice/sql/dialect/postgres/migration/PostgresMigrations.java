@@ -25,19 +25,15 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 
-/** Schema changes on PostgreSQL. */
-public final class PostgresMigrations implements MigrationSupport {
+/**
+ * Schema changes on PostgreSQL. {@code pooled} says whether other clients share the server's
+ * sessions.
+ */
+public record PostgresMigrations(BooleanSupplier pooled) implements MigrationSupport {
   private static final Lazy<Queries> QUERIES =
       new Lazy<>(() -> Queries.load(PostgresMigrations.class));
   private static final Set<String> LOCK_NOT_AVAILABLE_OR_DEADLOCK = Set.of("55P03", "40P01");
   private static final String QUERY_CANCELED = "57014";
-
-  private final BooleanSupplier pooled;
-
-  /** {@code pooled} says whether other clients share the server's sessions. */
-  public PostgresMigrations(BooleanSupplier pooled) {
-    this.pooled = pooled;
-  }
 
   @Override
   public Impact foresee(Session session, List<SqlStatement> statements) {
