@@ -186,6 +186,21 @@ class SessionsTest extends DatabaseTest {
 
   @ParameterizedTest
   @EnumSource(names = {"POSTGRES", "PGBOUNCER"})
+  void valuesAreExactWhateverTheDatabasesDefaults(Engine engine) {
+    use(engine);
+    database.run(
+        "alter database %1$s set bytea_output = escape; alter database %1$s set extra_float_digits = -5; alter database %1$s set standard_conforming_strings = off"
+            .formatted(name()));
+    for (int time = 0; time < 3; time++) {
+      assertThat(
+              rows(
+                  "select decode('41ff', 'hex'), 0.1::float8 + 0.2, length('a\\b') from item where id = 1"))
+          .isEqualTo("[[\"0x41ff\",0.30000000000000004,3]]");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRES", "PGBOUNCER"})
   void aDateIsReadInTheLoginsOrder(Engine engine) {
     use(engine);
     database.run(
