@@ -33,7 +33,13 @@ final class App implements AutoCloseable {
     this.environment = environment;
 
     home = new Lazy<>(this::openHome);
-    gateway = new Lazy<>(() -> new SluiceGateway(home.get(), areas.get(), clock));
+    gateway = new Lazy<>(this::openGateway);
+  }
+
+  private SluiceGateway openGateway() {
+    var opened = new SluiceGateway(home.get(), areas.get(), clock);
+    atExit(opened::flush);
+    return opened;
   }
 
   private Home openHome() {

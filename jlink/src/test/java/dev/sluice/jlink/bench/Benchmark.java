@@ -32,6 +32,7 @@ public final class Benchmark {
         case "ssh" -> new SshRace(image, peers).run().print();
         case "large" -> new LargeJobs(image).run().print();
         case "tools" -> new ToolTour(image).run().print();
+        case "personal" -> new PseudonymCost(image).run().print();
         default -> throw new IllegalArgumentException("The benchmark has no part " + part);
       }
     }

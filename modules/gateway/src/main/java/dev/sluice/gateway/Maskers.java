@@ -4,7 +4,7 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Masker;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.policy.mask.SecretMasker;
-import dev.sluice.store.PseudonymLog;
+import dev.sluice.store.PseudonymStore;
 import dev.sluice.store.Secrets;
 import dev.sluice.store.Storage;
 import dev.sluice.store.Store;
@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** Keeps a masker that knows every stored or fetched secret, and each workspace's pseudonyms. */
 final class Maskers {
@@ -22,7 +23,7 @@ final class Maskers {
   private final Store store;
   private final Vault vault;
   private final Secrets outside;
-  private final PseudonymLog pseudonymLog;
+  private final PseudonymStore pseudonymStore;
   private final Clock clock;
   private final Map<String, CallPseudonyms.Books> books = new ConcurrentHashMap<>();
   private volatile Built built = new Built(Set.of(), Set.of(), 0, SecretMasker.PATTERNS_ONLY);
@@ -31,7 +32,7 @@ final class Maskers {
     this.outside = outside;
     store = storage.store();
     vault = storage.vault();
-    pseudonymLog = storage.pseudonyms();
+    pseudonymStore = storage.pseudonyms();
     this.clock = clock;
   }
 
@@ -40,10 +41,10 @@ final class Maskers {
   }
 
   private CallPseudonyms.Books booksOf(String workspaceId) {
-    String keyName = "pseudonyms/" + workspaceId;
+    Supplier<byte[]> key = () -> vault.keyFor("pseudonyms/" + workspaceId);
     return new CallPseudonyms.Books(
-        new PseudonymBook(workspaceId, keyName, vault, pseudonymLog, clock),
-        new PseudonymBook(workspaceId + "-marked", keyName, vault, pseudonymLog, clock));
+        new PseudonymBook(workspaceId, key, pseudonymStore, clock),
+        new PseudonymBook(workspaceId + "-marked", key, pseudonymStore, clock));
   }
 
   /** Fails if the stored secrets cannot be read, since they then cannot be masked. */

@@ -1,28 +1,20 @@
 package dev.sluice.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.core.Digests;
-import dev.sluice.core.Json;
 import dev.sluice.core.Lazy;
-import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Pseudonym;
 import dev.sluice.policy.mask.PersonalValue;
+import dev.sluice.policy.mask.PseudonymHash;
 import dev.sluice.policy.mask.PseudonymMasker;
-import dev.sluice.store.PseudonymLog;
-import dev.sluice.store.Vault;
-import java.nio.ByteBuffer;
-import java.security.ProviderException;
+import dev.sluice.store.PseudonymStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
-import javax.crypto.Mac;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +22,6 @@ import org.jspecify.annotations.Nullable;
  * same one; only the way back has to be stored.
  */
 final class PseudonymBook implements PseudonymMasker.Source {
-  private static final String ALPHABET = "abcdefghijklmnopqrstuvwxyz234567";
-
-  private static final int VALUE_CHARACTERS = 8;
-  private static final int SPELLING_CHARACTERS = 4;
   private static final int BATCH_CHARACTERS = 1 << 16;
   private static final int MAX_RECENT_CHARACTERS = 1 << 21;
 
@@ -41,33 +29,38 @@ final class PseudonymBook implements PseudonymMasker.Source {
   private static final Duration RECENT = Duration.ofHours(1);
 
   private final String name;
-  private final Vault vault;
-  private final PseudonymLog log;
+  private final PseudonymStore store;
   private final Clock clock;
-  private final Lazy<Mac> mac;
+  private final Lazy<PseudonymHash> hash;
 
   /** By value, the pseudonyms that this process has stored or is about to. */
   private final Map<String, String> recent = new ConcurrentHashMap<>();
 
   private Instant recentSince;
   private long recentCharacters;
-  private ObjectNode unsaved = Json.object();
+  private List<PseudonymStore.Entry> unsaved = new ArrayList<>();
   private long unsavedCharacters;
 
   /** Books with one key give a value the same pseudonym. */
-  PseudonymBook(String name, String keyName, Vault vault, PseudonymLog log, Clock clock) {
+  PseudonymBook(String name, Supplier<byte[]> key, PseudonymStore store, Clock clock) {
     this.name = name;
-    this.vault = vault;
-    this.log = log;
+    this.store = store;
     this.clock = clock;
-    mac = new Lazy<>(() -> Digests.hmac(vault.keyFor(keyName)));
+    hash = new Lazy<>(() -> new PseudonymHash(key.get()));
     recentSince = clock.instant();
   }
 
   @Override
-  public String pseudonymOf(PersonalValue value) {
-    String known = recent.get(value.value());
-    return known != null ? known : add(value);
+  public synchronized String pseudonymOf(PersonalValue value) {
+    String pseudonym = hash.get().pseudonymOf(value);
+    if (recent.put(value.value(), pseudonym) == null) {
+      unsaved.add(new PseudonymStore.Entry(pseudonym, value.value()));
+      unsavedCharacters += pseudonym.length() + value.value().length();
+      if (unsavedCharacters > BATCH_CHARACTERS) {
+        save();
+      }
+    }
+    return pseudonym;
   }
 
   @Override
@@ -75,48 +68,12 @@ final class PseudonymBook implements PseudonymMasker.Source {
     return recent.get(text);
   }
 
-  private synchronized String add(PersonalValue value) {
-    String pseudonym = new Pseudonym(value.kind(), handleOf(value)).toString();
-    recent.put(value.value(), pseudonym);
-    unsaved.put(pseudonym, value.value());
-    unsavedCharacters += pseudonym.length() + value.value().length();
-    if (unsavedCharacters > BATCH_CHARACTERS) {
-      save();
-    }
-    return pseudonym;
-  }
-
-  /**
-   * The start is the same for every spelling of a value, such as a phone number with and without
-   * spaces. The end tells them apart, so that the spelling put back is the one that was read.
-   */
-  private String handleOf(PersonalValue value) {
-    ByteBuffer hash = ByteBuffer.wrap(mac.get().doFinal(value.canonical().getBytes(UTF_8)));
-    long ofValue = hash.getLong();
-    // Keyed by the rest of the same hash, since a second one would double the time.
-    long ofSpelling = hash.getLong() * value.value().hashCode() + hash.getLong();
-    return characters(ofValue, VALUE_CHARACTERS) + characters(ofSpelling, SPELLING_CHARACTERS);
-  }
-
-  private static String characters(long bits, int count) {
-    var characters = new char[count];
-    for (int i = 0; i < count; i++) {
-      characters[i] = ALPHABET.charAt((int) (bits << (5 * i) >>> 59));
-    }
-    return new String(characters);
-  }
-
-  /** Stores the new pseudonyms, before the reply that shows them leaves. */
+  /** Hands the new pseudonyms to the store. Any that it loses count as new when next shown. */
   synchronized void save() {
     if (!unsaved.isEmpty()) {
-      try {
-        log.append(name, Base64.getEncoder().encodeToString(vault.encrypt(Json.bytes(unsaved))));
-      } catch (SluiceException unsavable) {
-        // A full disk must not fail the call. These are stored when they are next shown.
-        recent.clear();
-      }
+      store.keep(name, unsaved, recent::clear);
       recentCharacters += unsavedCharacters;
-      unsaved = Json.object();
+      unsaved = new ArrayList<>();
       unsavedCharacters = 0;
     }
     if (recentCharacters > MAX_RECENT_CHARACTERS
@@ -133,23 +90,6 @@ final class PseudonymBook implements PseudonymMasker.Source {
         .filter(known -> known.getValue().equals(key))
         .map(Map.Entry::getKey)
         .findAny()
-        .or(
-            () ->
-                log.batches(name)
-                    .flatMap(this::open)
-                    .filter(batch -> batch.contains(key))
-                    .flatMap(
-                        batch ->
-                            Stream.ofNullable(
-                                Json.read(batch, ObjectNode.class).path(key).textValue()))
-                    .findFirst());
-  }
-
-  private Stream<String> open(String batch) {
-    try {
-      return Stream.of(new String(vault.decrypt(Base64.getDecoder().decode(batch)), UTF_8));
-    } catch (SluiceException | IllegalArgumentException | ProviderException incomplete) {
-      return Stream.empty();
-    }
+        .or(() -> store.valueOf(name, key));
   }
 }

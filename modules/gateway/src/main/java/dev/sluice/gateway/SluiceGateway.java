@@ -159,6 +159,11 @@ public final class SluiceGateway implements Gateway {
     return parts.log().newest(Integer.MAX_VALUE, seq, last);
   }
 
+  /** Stores what still waits in the background, for a process that is told to end. */
+  public void flush() {
+    storage.pseudonyms().flush();
+  }
+
   @Override
   public void close() {
     housekeeping.cancel();

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
  * workspace has books of them, and a book's oldest batches are dropped when they are too old or too
  * large in all.
  */
-public interface PseudonymLog {
+interface PseudonymLog {
   Duration KEPT_FOR = Duration.ofDays(30);
   long MAX_BYTES = 64 << 20;
 

@@ -15,7 +15,7 @@ public record Storage(
     Vault vault,
     ActivityLog log,
     RateLimits rates,
-    PseudonymLog pseudonyms,
+    PseudonymStore pseudonyms,
     Runnable closer)
     implements AutoCloseable {
   public static Storage open(Home home) {
@@ -30,7 +30,7 @@ public record Storage(
           vault,
           ActivityLog.in(home),
           RateLimits.inMemory(),
-          new FilePseudonymLog(home, clock),
+          new PseudonymStore(vault, new FilePseudonymLog(home, clock)),
           () -> {});
     }
     var operatorKey = new OperatorKey(home);
@@ -46,7 +46,7 @@ public record Storage(
           vault,
           new PostgresActivityLog(server),
           new PostgresRateLimits(server),
-          new PostgresPseudonymLog(database, clock),
+          new PseudonymStore(vault, new PostgresPseudonymLog(database, clock)),
           server::close);
     } catch (RuntimeException e) {
       server.close();
@@ -65,6 +65,7 @@ public record Storage(
 
   @Override
   public void close() {
+    pseudonyms.flush();
     closer.run();
   }
 }

@@ -1,7 +1,6 @@
 package dev.sluice.core.area;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.text.Pseudonym;
 
@@ -29,6 +28,6 @@ public interface Pseudonyms {
   default JsonNode ofCell(JsonNode cell) {
     return cell.isNull()
         ? cell
-        : TextNode.valueOf(of(cell.isValueNode() ? cell.asText() : Json.write(cell)));
+        : new Pseudonym.Cell(of(cell.isValueNode() ? cell.asText() : Json.write(cell)));
   }
 }

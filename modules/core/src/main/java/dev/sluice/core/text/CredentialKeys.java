@@ -51,14 +51,29 @@ public final class CredentialKeys {
   private static final List<String> HARMLESS =
       List.of("pagetoken", "nexttoken", "continuationtoken", "paginationtoken", "synctoken");
 
+  private static final String DOUBTFUL = "(?:token|credentials?|authorization|cookie)[^A-Za-z]*";
+
+  /** Words that, before one of those, say that it lets someone in. */
+  private static final String USES =
+      "access|refresh|auth|api|session|bearer|[cx]srf|reset|secret|security|private|bot|vault|password|login|verify|verification|confirm|confirmation|invite|invitation|webhook|admin|service|client|deploy|proxy|database|smtp|erlang|slack|github|gitlab";
+
+  private static final String SHORT_USES =
+      "id|db|app|aws|ci|ftp|git|http|jwt|mfa|npm|otp|pin|set|ssh";
+
   /** A token may be a coin or a word, credentials a doctor's, and has_password a flag. */
   private static final Lazy<Pattern> ALSO_ORDINARY =
       new Lazy<>(
           () ->
               Pattern.compile(
-                  "(?i:.*(?:credentials?|authorization|cookie)"
-                      + "|(?!.*(?:access|refresh|auth|api|session|bearer|[cx]srf|reset|secret|security|private|bot|vault)[ _.-]?token).*token)[^A-Za-z]*"
-                      + "|(?i:is|has|needs?|requires?|must|can|forgot|top|trade)(?:[ _-]|[A-Z][a-z]).*"));
+                  "(?i)(?!(?:.*(?:"
+                      + USES
+                      + ")|(?:.*[ _.-])?(?:"
+                      + SHORT_USES
+                      + "))[ _.-]?"
+                      + DOUBTFUL
+                      + "$).*"
+                      + DOUBTFUL
+                      + "|(?:is|has|needs?|requires?|must|can|forgot|top|trade)[ _-]?(?:(?:change|reset)[ _-]?)?(?:password|secret|api_?key)"));
 
   private CredentialKeys() {}
 

@@ -2,6 +2,7 @@ package dev.sluice.core.text;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.core.Labelled;
 import dev.sluice.core.Lazy;
 import dev.sluice.core.SluiceException;
@@ -22,7 +23,16 @@ public record Pseudonym(Kind kind, String handle) {
     IBAN,
     NATIONALID,
     /** A value of a marked column that has none of the other forms. */
-    PERSONAL
+    PERSONAL;
+
+    private final String opening = "[" + label() + ":";
+  }
+
+  /** A cell that holds one pseudonym and nothing else, so that masking need not search it. */
+  public static final class Cell extends TextNode {
+    public Cell(String pseudonym) {
+      super(pseudonym);
+    }
   }
 
   /** Callers also percent-encode one for a URL, and escape its brackets for a pattern. */
@@ -81,6 +91,6 @@ public record Pseudonym(Kind kind, String handle) {
 
   @Override
   public String toString() {
-    return "[" + kind.label() + ":" + handle + "]";
+    return kind.opening + handle + "]";
   }
 }

@@ -175,6 +175,18 @@ class PseudonymTest extends SshFixture {
   }
 
   @Test
+  void manyValuesAreStoredByTheTimeTheProcessEnds() {
+    String many =
+        "with recursive n(i) as (select 1 union all select i + 1 from n where i < 90) select 'c' || i || '@example.com' from n";
+    String last = query(many).at("/rows/89/0").asText();
+    assertThat(last).startsWith("[email:");
+    sluice.close();
+    sluice = new Harness(folder);
+    assertThat(query("select id from customers where email = ?", last).path("rows"))
+        .hasToString("[]");
+  }
+
+  @Test
   void serversThatShareAStoreSharePseudonyms() {
     Map<String, String> shared =
         Map.of(

@@ -139,17 +139,15 @@ final class CredentialAssignments {
             ? text.substring(back(keyStart - 1, Character::isLetter), keyStart - 1)
             : "";
     return (!before.isEmpty() || Character.isUpperCase(key.charAt(0)))
-        && PlainLanguage.continuesSentence(before, key, text, start);
+        && Prose.continues(before, key, text, start);
   }
 
-  /** An environment variable leaves no doubt, and a setting's token may well be one small word. */
+  /** An environment variable leaves no doubt. */
   private static Predicate<String> ordinaryUnder(String key, char separator) {
-    if (CredentialKeys.leavesNoDoubt(key)
-        || (separator == '=' && key.equals(key.toUpperCase(Locale.ROOT)))) {
-      return _ -> false;
-    }
-    boolean token = key.toLowerCase(Locale.ROOT).endsWith("token");
-    return value -> PlainLanguage.isOrdinary(value) && !(token && value.matches("[a-z_-]+"));
+    return CredentialKeys.leavesNoDoubt(key)
+            || (separator == '=' && key.equals(key.toUpperCase(Locale.ROOT)))
+        ? _ -> false
+        : PlainValues::isSymbolOrState;
   }
 
   /** A line of an .env file. Elsewhere such a name, like ORDER_KEY, is often a column. */

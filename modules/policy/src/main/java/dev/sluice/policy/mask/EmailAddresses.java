@@ -6,6 +6,7 @@ import dev.sluice.core.text.Span;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.commons.validator.routines.DomainValidator;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,14 @@ final class EmailAddresses {
   private static final int MAX_LOCAL_PART = 192;
   private static final int MAX_DOMAIN = 253;
 
-  /** Reserved and private names, which no registry lists. */
-  private static final Set<String> UNLISTED_ENDINGS =
-      Set.of("example", "test", "invalid", "local", "internal", "lan", "corp");
+  /**
+   * Reserved and private names, which no registry lists, and the listed ones that have been met.
+   */
+  private static final Set<String> KNOWN_ENDINGS = ConcurrentHashMap.newKeySet();
+
+  static {
+    KNOWN_ENDINGS.addAll(Set.of("example", "test", "invalid", "local", "internal", "lan", "corp"));
+  }
 
   /** SSH names its algorithms after these. */
   private static final Set<String> ALGORITHM_DOMAINS = Set.of("openssh.com", "libssh.org");
@@ -69,8 +75,12 @@ final class EmailAddresses {
   }
 
   private static boolean isEnding(String label) {
-    return label.length() > 1
-        && (UNLISTED_ENDINGS.contains(label) || DomainValidator.getInstance().isValidTld(label));
+    if (!KNOWN_ENDINGS.contains(label)
+        && label.length() > 1
+        && DomainValidator.getInstance().isValidTld(label)) {
+      KNOWN_ENDINGS.add(label);
+    }
+    return KNOWN_ENDINGS.contains(label);
   }
 
   private static int localStart(String text, int at, int limit) {
@@ -122,6 +132,9 @@ final class EmailAddresses {
 
   /** Scripts that put no space between words are left out, or a sentence would join the address. */
   private static boolean isLetterOrDigit(char c) {
+    if (c < 0x80) {
+      return c != '_' && Words.isWordCharacter(c);
+    }
     return c < '\u0e00'
         ? Character.isLetterOrDigit(c) || Character.getType(c) == Character.NON_SPACING_MARK
         : c >= '\u1e00' && c <= '\u1eff';

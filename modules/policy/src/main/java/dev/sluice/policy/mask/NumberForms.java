@@ -38,7 +38,8 @@ final class NumberForms {
                     CreditCardValidator.DINERS_VALIDATOR,
                     // JCB and UnionPay
                     new CodeValidator(
-                        "^((?:35[2-8]\\d|62\\d\\d)\\d{12})$", LuhnCheckDigit.LUHN_CHECK_DIGIT)
+                        "^((?:352[89]|35[3-8]\\d|62\\d\\d)\\d{12})$",
+                        LuhnCheckDigit.LUHN_CHECK_DIGIT)
                   }));
 
   private static final Form CARD = new Form(Kind.CARD, "[2-6]\\d{13,15}", NumberForms::isCard);
@@ -122,7 +123,10 @@ final class NumberForms {
               ? List.of(GROUPED_CARD)
               : List.of();
       case 8 -> List.of(SPANISH_ID);
-      case 14, 15, 16 -> List.of(CARD);
+      case 14, 15, 16 ->
+          text.charAt(start) < '2' || NumberNames.followsId(text, start)
+              ? List.of()
+              : List.of(CARD);
       default -> List.of();
     };
   }

@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.Lazy;
 import dev.sluice.core.area.Masker;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.core.text.Pseudonym;
 import dev.sluice.core.text.Span;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -22,35 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Masks secrets, and then replaces personal values by their pseudonyms. */
 public final class PseudonymMasker implements Masker {
-  private static final int LONGEST_RECALLED = 64;
-
-  /**
-   * One long number in forty passes for a card, so bare digits under such a name are left alone.
-   */
-  private static final List<String> ID_ENDINGS =
-      List.of(
-          "id",
-          "ids",
-          "sku",
-          "ean",
-          "gtin",
-          "imei",
-          "barcode",
-          "orderno",
-          "ordernumber",
-          "invoiceno",
-          "invoicenumber",
-          "trackingno",
-          "trackingnumber",
-          "serialno",
-          "serialnumber");
-
-  /** A hash in hexadecimal may pass for a card or an IBAN. */
-  private static final List<String> HASH_ENDINGS = List.of("sha", "hash", "digest", "checksum");
-
-  /** Only under such a name can a JSON number be a card. */
-  private static final List<String> CARD_ENDINGS =
-      List.of("pan", "card", "cardno", "cardnum", "cardnumber", "cc", "ccnum", "ccnumber");
+  /** Diners Club has the shortest numbers. */
+  private static final int SHORTEST_CARD = 14;
 
   /** Where pseudonyms come from. */
   public interface Source {
@@ -133,20 +106,52 @@ public final class PseudonymMasker implements Masker {
   }
 
   private TreeMasker.Field field(String name) {
-    String plain = name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
-    int idRadix = endsWithAny(plain, HASH_ENDINGS) ? 16 : endsWithAny(plain, ID_ENDINGS) ? 10 : 0;
-    boolean card = !plain.endsWith("span") && endsWithAny(plain, CARD_ENDINGS);
-    return new TreeMasker.Field(
-        recognised(name),
-        value -> {
-          if (!value.isTextual() && !card) {
-            return null;
-          }
-          String text = value.asText();
-          String shown =
-              idRadix > 0 && isDigits(text, idRadix) ? passed.replaceIn(text) : replace(text);
-          return shown.equals(text) ? null : TextNode.valueOf(shown);
-        });
+    return new TreeMasker.Field(recognised(name), cells -> new Values(name, cells));
+  }
+
+  /** Masks the values under one name. */
+  private final class Values implements TreeMasker.ScalarMasker {
+    private final boolean card;
+    private final boolean id;
+    private final boolean hash;
+    private final Lazy<NumberColumn> numbers;
+
+    /** Only then is it worth asking whether the next value has been seen before. */
+    private boolean lastWasPersonal;
+
+    Values(String name, Supplier<List<JsonNode>> cells) {
+      card = NumberNames.isCard(name);
+      id = NumberNames.isId(name);
+      hash = NumberNames.isHash(name);
+      numbers = new Lazy<>(() -> new NumberColumn(cells.get()));
+    }
+
+    @Override
+    public @Nullable JsonNode mask(JsonNode value) {
+      // Only under a card's name can a JSON number be one.
+      if (value instanceof Pseudonym.Cell || !(value.isTextual() || card)) {
+        return null;
+      }
+      String text = value.asText();
+      String shown = isIdOrHash(text) ? passed.replaceIn(text) : recalledOrReplaced(text);
+      lastWasPersonal = !shown.equals(text);
+      return lastWasPersonal ? TextNode.valueOf(shown) : null;
+    }
+
+    private String recalledOrReplaced(String text) {
+      String recalled = lastWasPersonal ? pseudonyms.recall(text) : null;
+      return recalled != null ? recalled : replace(text);
+    }
+
+    /** A hash in hexadecimal may pass for a card or an IBAN. */
+    private boolean isIdOrHash(String text) {
+      return hash
+          ? Words.isDigits(text, 16)
+          : !card
+              && text.length() >= SHORTEST_CARD
+              && Words.isDigits(text, 10)
+              && (id || numbers.get().holdsIdsLike(text));
+    }
   }
 
   private String replace(String text) {
@@ -154,13 +159,12 @@ public final class PseudonymMasker implements Masker {
   }
 
   private String recognised(String text) {
-    String recalled = text.length() <= LONGEST_RECALLED ? pseudonyms.recall(text) : null;
-    if (recalled != null) {
-      return recalled;
-    }
     List<PersonalValue> values = PersonalValue.in(text);
     if (values.isEmpty()) {
       return text;
+    }
+    if (values.getFirst().span().end() - values.getFirst().span().start() == text.length()) {
+      return pseudonyms.pseudonymOf(values.getFirst());
     }
     var shown = new StringBuilder();
     int from = 0;
@@ -169,24 +173,6 @@ public final class PseudonymMasker implements Masker {
       from = value.span().end();
     }
     return shown.append(text, from, text.length()).toString();
-  }
-
-  private static boolean endsWithAny(String name, List<String> endings) {
-    for (String ending : endings) {
-      if (name.endsWith(ending)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean isDigits(String text, int radix) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.digit(text.charAt(i), radix) < 0) {
-        return false;
-      }
-    }
-    return true;
   }
 
   @Override

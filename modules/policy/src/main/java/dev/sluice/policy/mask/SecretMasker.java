@@ -10,6 +10,7 @@ import dev.sluice.core.Lazy;
 import dev.sluice.core.area.Masker;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.core.text.CredentialKeys;
+import dev.sluice.core.text.Pseudonym;
 import dev.sluice.core.text.Span;
 import dev.sluice.core.text.Utf8;
 import java.util.ArrayList;
@@ -198,23 +199,30 @@ public final class SecretMasker implements Masker {
                 ? MASKED
                 : byContent(value);
     if (!CredentialKeys.matches(name)) {
-      return new TreeMasker.Field(shown, unnamed);
+      return new TreeMasker.Field(shown, _ -> unnamed);
     }
     boolean certain = CredentialKeys.leavesNoDoubt(name);
     return new TreeMasker.Field(
         shown,
-        value -> {
-          if (CredentialAssignments.isPlaceholder(value.asText())) {
-            return null;
-          }
-          return certain || !PlainLanguage.isOrdinary(value.asText())
-              ? MASKED
-              : unnamed.mask(value);
+        cells -> {
+          var vocabulary = new Lazy<>(() -> PlainValues.isVocabulary(name, cells.get()));
+          return value -> {
+            String text = value.asText();
+            if (CredentialAssignments.isPlaceholder(text)) {
+              return null;
+            }
+            boolean ordinary =
+                !certain
+                    && (PlainValues.isOrdinary(name, text)
+                        || (Spelling.isWord(text) && vocabulary.get()));
+            return ordinary ? unnamed.mask(value) : MASKED;
+          };
         });
   }
 
   private @Nullable JsonNode byContent(JsonNode value) {
-    if (!value.isTextual() && !known.hasNumbers() && !knownExtras.hasNumbers()) {
+    if (value instanceof Pseudonym.Cell
+        || (!value.isTextual() && !known.hasNumbers() && !knownExtras.hasNumbers())) {
       return null;
     }
     String text = value.asText();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +27,17 @@ final class TreeMasker {
     @Nullable JsonNode mask(JsonNode scalar);
   }
 
+  /** Makes the masker for a column, whose cells are empty unless the whole column is at hand. */
+  interface ColumnMasker {
+    ScalarMasker among(Supplier<List<JsonNode>> cells);
+  }
+
   /** What is shown for a field's name, and how its values are masked. */
-  record Field(String shownName, ScalarMasker values) {}
+  record Field(String shownName, ScalarMasker values, ColumnMasker column) {
+    Field(String shownName, ColumnMasker column) {
+      this(shownName, column.among(List::of), column);
+    }
+  }
 
   private interface ElementMasker {
     @Nullable JsonNode mask(int index, JsonNode element);
@@ -47,7 +57,7 @@ final class TreeMasker {
   }
 
   UnaryOperator<ArrayNode> forRows(List<String> columns) {
-    ElementMasker cells = cells(columns);
+    ElementMasker cells = cells(columns, Json.array());
     return row -> requireNonNullElse(elements(row, cells), row);
   }
 
@@ -94,7 +104,7 @@ final class TreeMasker {
       var labels = new ArrayList<String>(columns.size());
       columns.forEach(
           column -> labels.add((column.isObject() ? column.path("name") : column).asText()));
-      ElementMasker cells = cells(labels);
+      ElementMasker cells = cells(labels, rows);
       return elements(
           rows,
           (_, row) ->
@@ -108,10 +118,14 @@ final class TreeMasker {
     return value(value, field(key).values());
   }
 
-  private ElementMasker cells(List<String> columns) {
+  private ElementMasker cells(List<String> columns, ArrayNode rows) {
     var named = new ScalarMasker[columns.size()];
     for (int i = 0; i < named.length; i++) {
-      named[i] = field(columns.get(i)).values();
+      int place = i;
+      named[i] =
+          field(columns.get(i))
+              .column()
+              .among(() -> rows.valueStream().map(row -> row.path(place)).toList());
     }
     ScalarMasker unnamed = field("").values();
     return (i, cell) -> value(cell, i < named.length ? named[i] : unnamed);

@@ -1,8 +1,14 @@
 package dev.sluice.policy.mask;
 
+import java.util.Set;
+
 /** Where a number stands by itself, and is no part of an id, a version or a decimal. */
 final class Words {
   private Words() {}
+
+  static Set<String> setOf(String spaced) {
+    return Set.of(spaced.split(" "));
+  }
 
   static boolean startsAt(String text, int at) {
     if (at == 0) {
@@ -39,6 +45,15 @@ final class Words {
 
   static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
+  }
+
+  static boolean isDigits(String text, int radix) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.digit(text.charAt(i), radix) < 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   static boolean isCapital(char c) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.area.Masker;
 import dev.sluice.core.saved.Secret;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +48,8 @@ class PersonalValueTest {
         "none|git@github.com:org/repo deploy@web1.example.com:22 ssh://deploy@example.com/x getty@tty1.service",
         "none|icon@2x.png left-pad@1.3.0 chacha20-poly1305@openssh.com @Override a@b 50%40 root@localhost",
         "none|4111111111111112 0.4111111111111111 ORD-4111111111111111 1772359200123456 4006381333931 DE89370400440532013001",
+        "none|trace_id=4111111111111111 {\"orderId\": \"4111111111111111\"} id 4111111111111111 /invoices/4111111111111111",
+        "card|paid: «4111111111111111» card_id=«4111111111111111» to order «4111111111111111» id=«4111 1111 1111 1111»",
         "none|2026-03-01 10:00:00+01 10:00:00 +1000 2026 1.2.3+20260301 +48.858370 +2026-03-01 10:00 +1772359200 +1 234 567",
         "none|000-12-3456 123-456-7890 192.168.100.1000 12345678A 529.982.247-26 1e+10000000 @@ -1,2 +1,3 @@",
       })
@@ -82,6 +86,42 @@ class PersonalValueTest {
                     "{\"ann@example.com\":{\"pan\":4111111111111111,\"total\":4111111111111111}}",
                     "test")))
         .hasToString("{\"<email>\":{\"pan\":\"<card>\",\"total\":4111111111111111}}");
+  }
+
+  @Test
+  void aColumnOfIdsHoldsNoCardButAMixedOneMay() {
+    var random = new Random(6);
+    String card = "4111111111111111";
+    List<String> ids =
+        random
+            .longs(300, 1_000_000_000_000_000L, 9_999_999_999_999_999L)
+            .mapToObj(String::valueOf)
+            .toList();
+    List<String> times =
+        random
+            .longs(300, 1_700_000_000_000_000L, 1_800_000_000_000_000L)
+            .mapToObj(String::valueOf)
+            .toList();
+    List<String> cards =
+        random
+            .longs(600, 4_000_000_000_000_000L, 5_000_000_000_000_000L)
+            .mapToObj(String::valueOf)
+            .filter(number -> !masker.mask(number).equals(number))
+            .toList();
+    assertThat(ids).anyMatch(id -> !masker.mask(id).equals(id));
+    assertThat(shown("ref", ids, List.of())).isEqualTo(ids);
+    assertThat(shown("ref", ids, cards)).doesNotContainAnyElementsOf(cards);
+    assertThat(shown("ref", times, List.of(card))).doesNotContain(card);
+    assertThat(shown("ref", ids, List.of("paid by phone", card))).doesNotContain(card);
+    assertThat(shown("card_number", ids, List.of(card))).doesNotContain(card);
+  }
+
+  private List<String> shown(String column, List<String> some, List<String> more) {
+    ObjectNode table = Json.object();
+    table.putArray("columns").add(column);
+    ArrayNode rows = table.putArray("rows");
+    Stream.concat(some.stream(), more.stream()).forEach(value -> rows.addArray().add(value));
+    return masker.mask(table).path("rows").valueStream().map(row -> row.get(0).asText()).toList();
   }
 
   @Test

@@ -268,6 +268,100 @@ class MarkedColumnsTest extends MarkedTest {
     activity.forEach(sql -> assertThat(done(query(sql)).toString()).doesNotContain(sql));
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRES", "MARIADB"})
+  void grantsAndNewRoutinesPassUnlessTheyCouldReachAValue(Engine engine) {
+    mark(engine);
+    boolean postgres = engine == Engine.POSTGRES;
+    String function =
+        postgres
+            ? "create or replace function %s(t text) returns text stable language sql as $$ select %s $$"
+            : "create or replace function %s(t text) returns text deterministic return (select %s)";
+    String reader = database.value(postgres ? "select current_user" : "select current_user()");
+    String grantee = postgres ? reader : "'" + reader.replace("@", "'@'") + "'";
+    done(execute("grant select on product to " + grantee));
+    done(execute("revoke select on product from " + grantee));
+    done(execute(function.formatted("shout", "upper(t)")));
+    for (String sql :
+        List.of(
+            "grant select on person to " + grantee,
+            "grant select on deeper to " + grantee,
+            "grant select on "
+                + (postgres ? "all tables in schema public" : "*")
+                + " to "
+                + grantee,
+            "grant other to " + grantee,
+            function.formatted("shout", "t"),
+            function.formatted(postgres ? "md5" : "SHOUT", "t"),
+            function.formatted("peek", "max(name) from person"),
+            function.formatted("quiet", "t")
+                + "; alter table product add extra text default (quiet('a'))",
+            "alter table product add extra text default (shout('a'))",
+            "create function raw(text) returns text stable language internal as 'upper'",
+            "create type span as range (subtype = text, subtype_diff = shout)")) {
+      assertThat(Harness.code(execute(sql))).as(sql).isEqualTo("POLICY_DENIED");
+    }
+    failed("POLICY_DENIED", query("select shout('a')"));
+  }
+
+  @Test
+  void aNameThatBecomesAFunctionOrAStoredViewIsNoticedAtOnce() {
+    mark(Engine.POSTGRES);
+    database.run("create table copied(word text)");
+    List<String> queries =
+        List.of("select upper(id) from (select 1 as id) d", "select * from copied");
+    queries.forEach(this::query);
+    database.run(
+        """
+        create function upper(int) returns text stable language sql as 'select max(name) from person';
+        drop table copied;
+        create materialized view copied as select upper(1) as word""");
+    failed("POLICY_DENIED", query(queries.getFirst()));
+    failed("POLICY_DENIED", query(queries.getLast()));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRES", "MARIADB", "SQLITE"})
+  void aTriggerThatMayCopyAValueIsNamed(Engine engine) {
+    mark(engine);
+    String copy = "insert into history values (old.name)";
+    database.run("create table history(was varchar(40))");
+    database.run(
+        switch (engine) {
+          case POSTGRES ->
+              "create function keep() returns trigger language plpgsql as 'begin "
+                  + copy
+                  + "; return new; end';"
+                  + "create trigger audit after update on person for each row execute function keep()";
+          case SQLITE -> "create trigger audit after update on person begin " + copy + "; end";
+          default -> "create trigger audit after update on person for each row " + copy;
+        });
+    String named = "[{\"table\":\"person\",\"trigger\":\"audit\",\"writes\":[\"history\"]}]";
+    assertThat(sluice.setUp("db_find_personal", "connection", "db").path("triggers"))
+        .hasToString(named);
+    assertThat(
+            sluice
+                .setUp("db_mark_personal", "connection", "db", "columns", "person.note")
+                .path("triggers"))
+        .hasToString(named);
+    assertThat(
+            sluice
+                .setUp("db_mark_personal", "connection", "db", "columns", "contact.note")
+                .has("triggers"))
+        .isFalse();
+  }
+
+  @Test
+  void aDatabaseWithNothingPersonalHasNoTriggerToName() {
+    database =
+        Engine.SQLITE
+            .createEmpty(folder)
+            .run(
+                "create table stock(n int); create trigger t after update on stock begin select 1; end");
+    sluice.setUp("db_create_connection", "name", "db", "url", database.url());
+    assertThat(sluice.setUp("db_find_personal", "connection", "db").has("triggers")).isFalse();
+  }
+
   @Test
   void aMarkedAddressGoesToNoOpenColumnOfAnyConnection() {
     mark(Engine.POSTGRES);
@@ -355,13 +449,15 @@ class MarkedColumnsTest extends MarkedTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRES", "SQLITE", "H2"})
+  @EnumSource(names = {"POSTGRES", "MARIADB", "MYSQL", "SQLITE", "H2"})
   void aChangeOfTheSchemaCountsAtOnce(Engine engine) {
     mark(engine);
     database.run("create view later as select note as word from person");
     done(query("select upper(word) from later"));
+    done(query("select upper(word) from later"));
     database.run("drop view later; create view later as select name as word from person");
     failed("POLICY_DENIED", query("select upper(word) from later"));
+    done(query("select * from contact"));
     done(query("select * from contact"));
     database.run("alter table contact rename column name to label");
     assertNoValue("renamed", done(query("select * from contact")));

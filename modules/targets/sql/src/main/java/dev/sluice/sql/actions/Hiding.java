@@ -16,6 +16,7 @@ import dev.sluice.sql.classify.HidingCheck;
 import dev.sluice.sql.classify.KnownTables;
 import dev.sluice.sql.classify.LimitCheck;
 import dev.sluice.sql.classify.LineageFinder;
+import dev.sluice.sql.classify.NewRoutine;
 import dev.sluice.sql.classify.PseudonymParameters;
 import dev.sluice.sql.classify.Renames;
 import dev.sluice.sql.classify.SqlClassifier;
@@ -160,7 +161,26 @@ final class Hiding {
    * hidden.
    */
   ColumnUse use(SqlStatement statement) {
-    return accepted.computeIfAbsent(statement, _ -> new HidingCheck(names(), statement).check());
+    return accepted.computeIfAbsent(statement, this::check);
+  }
+
+  private ColumnUse check(SqlStatement statement) {
+    ColumnUse use = new HidingCheck(names(), statement).check();
+    if (applies()) {
+      NewRoutine.in(statement).map(NewRoutine::name).ifPresent(this::requireUnused);
+    }
+    return use;
+  }
+
+  private void requireUnused(String routine) {
+    if (database.connection().harmlessFunctions().stream().anyMatch(routine::equalsIgnoreCase)
+        || !askCatalog(session -> session.ask("routines named", List.of(routine))).isEmpty()) {
+      throw SluiceException.denied(
+              "The operator hides or marks part of this database, and code that reads it may call "
+                  + routine
+                  + ".")
+          .hint("Give the routine a new name, or ask the operator to run it.");
+    }
   }
 
   /**
@@ -173,15 +193,20 @@ final class Hiding {
 
   /**
    * The statements of a transaction are all judged by the catalog as it is now, so none may reach
-   * anything protected after one that changes it.
+   * anything protected after one that changes it, or use a routine that another creates.
    */
   void requireStableNames(List<SqlStatement> statements) {
-    if (applies()
-        && statements.stream()
+    if (!applies()) {
+      return;
+    }
+    if (statements.stream()
             .map(statement -> new HidingCheck(names(), statement))
             .dropWhile(HidingCheck::keepsNames)
             .skip(1)
-            .anyMatch(HidingCheck::namesProtected)) {
+            .anyMatch(HidingCheck::namesProtected)
+        || statements.stream()
+            .flatMap(statement -> NewRoutine.in(statement).stream())
+            .anyMatch(routine -> statements.stream().anyMatch(routine::isUsedBy))) {
       throw SluiceException.denied(
               "The operator hides or marks part of this database, and Sluice cannot follow it through a change of the schema.")
           .hint("Send the change of the schema in a call of its own.");
@@ -190,7 +215,7 @@ final class Hiding {
 
   /** A pseudonym's value may come from a marked column of another connection. */
   void requireMarkedColumns(SqlStatement statement, List<JsonNode> params) {
-    HiddenNames known = applies() ? names() : HiddenNames.nothingAmong(tables);
+    HiddenNames known = names().among(tables);
     PseudonymParameters.requireMarkedColumns(
         statement,
         params,
@@ -218,11 +243,8 @@ final class Hiding {
     }
     List<Hidden> entries = keptBack.get();
     HiddenNames found =
-        HiddenNames.of(
-            Renames.follow(entries, tables, () -> askCatalog(Catalog::all)),
-            database.connection().engine(),
-            entries.isEmpty() ? List.of() : memory.get().derivations(this::askCatalog),
-            tables);
+        (entries.isEmpty() ? HiddenNames.NONE : memory.get().hidden(entries, () -> spread(entries)))
+            .among(tables);
     for (TableLimit limit : limits.get()) {
       found.limitTo(
           limit,
@@ -230,6 +252,14 @@ final class Hiding {
           engine.read(database, Catalog::otherDatabases));
     }
     return found;
+  }
+
+  private HiddenNames spread(List<Hidden> entries) {
+    return HiddenNames.of(
+        Renames.follow(entries, tables, () -> askCatalog(Catalog::all)),
+        database.connection().engine(),
+        memory.get().derivations(this::askCatalog),
+        tables);
   }
 
   private CatalogMemory recallCatalog() {

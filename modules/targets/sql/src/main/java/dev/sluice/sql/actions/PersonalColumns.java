@@ -12,8 +12,10 @@ import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Pseudonym;
 import dev.sluice.sql.model.DbEngine;
+import dev.sluice.sql.model.Hidden;
 import dev.sluice.sql.model.Sql;
 import dev.sluice.sql.model.Table;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,7 +44,15 @@ record PersonalColumns(Access access) {
   ObjectNode find() {
     ObjectNode report = Json.object();
     ArrayNode found = report.putArray("columns");
-    for (Table table : access.catalog()) {
+    List<Table> catalog = access.catalog();
+    var personal =
+        new ArrayList<>(
+            access.connection().hidden().stream()
+                .filter(Hidden::personal)
+                .map(Hidden::table)
+                .toList());
+    for (Table table : catalog) {
+      int before = found.size();
       if (table.kind().equals("table")) {
         List<String> texts =
             table.columns().stream()
@@ -62,7 +72,11 @@ record PersonalColumns(Access access) {
                           .put("marked", isMarked(table, field)));
         }
       }
+      if (found.size() > before) {
+        personal.add(table.name());
+      }
     }
+    report.setAll(TriggerCopies.on(personal, catalog, access));
     return report.put(
         "hint",
         "Mark those that you agree with by db_mark_personal. Free text and JSON may hold personal data too.");

@@ -22,8 +22,7 @@ import java.util.stream.Stream;
  * with all that would show them. Names are compared without case.
  */
 public final class HiddenNames {
-  public static final HiddenNames NONE =
-      new HiddenNames(new KnownTables(_ -> List.of(), _ -> List.of()));
+  public static final HiddenNames NONE = new HiddenNames(KnownTables.NONE);
 
   static final List<String> ROW_IDS = List.of("rowid", "oid", "_rowid_", "_rowid");
 
@@ -39,8 +38,15 @@ public final class HiddenNames {
     this.known = known;
   }
 
-  public static HiddenNames nothingAmong(KnownTables known) {
-    return new HiddenNames(known);
+  /** A copy, which asks {@code other} about tables. */
+  public HiddenNames among(KnownTables other) {
+    var copy = new HiddenNames(other);
+    copy.tables.addAll(tables);
+    columns.forEach((table, names) -> in(copy.columns, table).addAll(names));
+    marked.forEach((table, names) -> in(copy.marked, table).addAll(names));
+    copy.hidesNames = hidesNames;
+    copy.limited = limited;
+    return copy;
   }
 
   public static HiddenNames of(

@@ -54,8 +54,15 @@ public record HidingCheck(HiddenNames hidden, SqlStatement statement) {
         statement.has(0, "explain")
             && statement.find(IN_QUERIES, 0) < statement.size()
             && !statement.has(statement.size() - 2, "connection");
-    if (!(isPlainDefinition() || statement.at(0).isIn(UPKEEP) || plansQuery || setsTimeout())
-        || namesProtected()) {
+    boolean reachesOnlyWhatItNames =
+        isPlainDefinition()
+            || statement.at(0).isIn(UPKEEP)
+            || plansQuery
+            || setsTimeout()
+            || grantsOnNamedObjects()
+            || statement.has(0, "revoke")
+            || NewRoutine.in(statement).filter(routine -> !routine.namesAny(hidden)).isPresent();
+    if (!reachesOnlyWhatItNames || namesProtected()) {
       throw mayReachIt();
     }
     return ColumnUse.NONE;
@@ -174,9 +181,25 @@ public record HidingCheck(HiddenNames hidden, SqlStatement statement) {
     while (statement.at(object).isIn(BEFORE_OBJECT)) {
       object++;
     }
+    // A type's options name functions without calling them.
+    boolean holdsCode =
+        statement.has(object, "type")
+            && statement.tokens().stream().anyMatch(token -> token.is("="));
     return statement.at(0).isIn(DEFINITIONS)
+        && !holdsCode
         && (statement.at(object).isIn(PLAIN_OBJECTS)
             || (statement.has(0, "create") && statement.has(1, "schema") && statement.size() <= 6));
+  }
+
+  /** A role, a whole database or all of a schema's tables would include the protected ones. */
+  private boolean grantsOnNamedObjects() {
+    int on = statement.find(Set.of("on"), 0);
+    return statement.has(0, "grant")
+        && on < statement.size()
+        && !statement.at(on + 1).isIn(Set.of("all", "parameter", "foreign", "language"))
+        && statement.find(Set.of("proxy"), 0) == statement.size()
+        && statement.tokens().stream().noneMatch(token -> token.is("*"))
+        && !(statement.has(on + 1, "schema") && statement.find(Set.of("select", "all"), 0) < on);
   }
 
   private boolean setsTimeout() {

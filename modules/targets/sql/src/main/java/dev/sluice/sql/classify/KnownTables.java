@@ -15,6 +15,8 @@ public final class KnownTables {
   /** A table, and its schema even where its plain name finds it. */
   public record Entry(String schema, Table table) {}
 
+  public static final KnownTables NONE = new KnownTables(_ -> List.of(), _ -> List.of());
+
   private final Function<Set<String>, List<Entry>> describe;
   private final Function<String, List<String>> columnsOfSystemView;
   private final Map<String, List<Entry>> byName = new HashMap<>();

@@ -1,21 +1,25 @@
 package dev.sluice.sql.engine;
 
+import dev.sluice.sql.classify.HiddenNames;
+import dev.sluice.sql.classify.KnownTables;
 import dev.sluice.sql.classify.Token;
 import dev.sluice.sql.model.Derivation;
+import dev.sluice.sql.model.Hidden;
 import dev.sluice.sql.model.TableFilter;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one version of a catalog has said of columns and views, which guards need for every call. A
- * dialect's query {@code catalog version} tells whether that still holds; where there is none, it
- * serves one call.
+ * What one version of a catalog has said of columns and views, which guards need for every call.
+ * {@link DbDriver#catalogVersion} tells whether that still holds.
  */
 public final class CatalogMemory {
   /** Lends a session, which a remembered answer does not need. */
@@ -25,15 +29,31 @@ public final class CatalogMemory {
 
   private final String version;
   private final Map<String, List<Catalog.Entry>> described = new ConcurrentHashMap<>();
+  private final Map<List<Hidden>, HiddenNames> hidden = new ConcurrentHashMap<>();
   private volatile @Nullable Map<String, List<String>> spellings;
   private volatile @Nullable List<Derivation> derivations;
 
-  CatalogMemory(String version) {
-    this.version = version;
+  /** The tables that this or an earlier memory has described, so that the version covers them. */
+  private final Set<String> watched = ConcurrentHashMap.newKeySet();
+
+  CatalogMemory() {
+    this("", List.of());
   }
 
-  boolean isOf(String other) {
-    return version.equals(other);
+  private CatalogMemory(String version, List<String> watched) {
+    this.version = version;
+    this.watched.addAll(watched);
+  }
+
+  /** This memory if the catalog has not changed, or else an empty one. */
+  CatalogMemory renewed(Session session) {
+    List<String> tables = List.copyOf(watched);
+    try {
+      String now = session.driver().catalogVersion(session, TableFilter.atLeast(tables));
+      return now.equals(version) ? this : new CatalogMemory(now, tables);
+    } catch (SQLException e) {
+      throw session.failure(e);
+    }
   }
 
   public List<Derivation> derivations(Sessions sessions) {
@@ -41,6 +61,16 @@ public final class CatalogMemory {
     if (known == null) {
       known = sessions.read(Catalog::derivations);
       derivations = known;
+    }
+    return known;
+  }
+
+  /** All that these entries hide or mark, which takes reading every view. */
+  public HiddenNames hidden(List<Hidden> entries, Supplier<HiddenNames> find) {
+    HiddenNames known = hidden.get(entries);
+    if (known == null) {
+      known = find.get().among(KnownTables.NONE);
+      hidden.put(entries, known);
     }
     return known;
   }
@@ -53,6 +83,7 @@ public final class CatalogMemory {
             .filter(name -> existing.containsKey(name) && !described.containsKey(name))
             .toList();
     if (!missing.isEmpty()) {
+      watched.addAll(all(existing, missing));
       var asked = TableFilter.atLeast(all(existing, missing));
       Map<String, List<Catalog.Entry>> found =
           sessions.read(session -> session.driver().catalog(session, asked)).stream()

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * remember what it learns.
  */
 public interface DbDriver {
+  String CATALOG_VERSION = "catalog version";
 
   /** A result column, and how to read it exactly. */
   record Column(String name, String type, CellReader reader) {}
@@ -86,8 +87,7 @@ public interface DbDriver {
   }
 
   /** Runs a guarded query faster than {@link Reads} can, or returns false. */
-  default boolean readAtOnce(Session session, Sql sql, Mentions mentions, Page page)
-      throws SQLException {
+  default boolean readAtOnce(Session session, Sql sql, Guard guard, Page page) throws SQLException {
     return false;
   }
 
@@ -161,6 +161,14 @@ public interface DbDriver {
 
   default List<Catalog.Entry> catalog(Session session, TableFilter tables) {
     return Catalog.assemble(part -> session.ask(part, tables));
+  }
+
+  /**
+   * Text that changes with the names of tables, with any view, and with the columns of at least
+   * these tables. Only a dialect with the query {@link #CATALOG_VERSION} is asked.
+   */
+  default String catalogVersion(Session session, TableFilter tables) throws SQLException {
+    return session.ask(CATALOG_VERSION, tables).toString();
   }
 
   default List<String> tableNames(Session session) {

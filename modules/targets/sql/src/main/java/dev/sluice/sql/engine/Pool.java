@@ -80,10 +80,13 @@ final class Pool {
         database.connection().address().database(), _ -> newDriver.apply(database));
   }
 
-  CatalogMemory catalog(Database database, String version) {
-    return catalogs.compute(
-        database.connection().address().database(),
-        (_, known) -> known != null && known.isOf(version) ? known : new CatalogMemory(version));
+  CatalogMemory catalog(Database database) {
+    return catalogs.computeIfAbsent(
+        database.connection().address().database(), _ -> new CatalogMemory());
+  }
+
+  void remember(Database database, CatalogMemory catalog) {
+    catalogs.put(database.connection().address().database(), catalog);
   }
 
   /**

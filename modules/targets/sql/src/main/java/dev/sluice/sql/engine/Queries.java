@@ -57,14 +57,14 @@ public record Queries(Map<String, String> byName) {
             Collections.nCopies(around.length - 1, given).stream().flatMap(List::stream).toList()));
   }
 
-  /** The rows of a query whose {@code in ({})} tests the name of a table. */
+  /** The rows of a query in which any {@code in ({})} tests the name of a table. */
   public List<ArrayNode> ask(Session session, String name, TableFilter tables) {
-    if (tables.names() != null) {
-      return ask(session, name, tables.names());
-    }
     String text = byName.get(name);
-    return text == null
-        ? List.of()
+    if (text == null) {
+      return List.of();
+    }
+    return tables.names() != null && text.contains(IN_LIST)
+        ? ask(session, name, tables.names())
         : session.list(new Sql(text.replace(IN_LIST, "is not null"), List.of()));
   }
 }

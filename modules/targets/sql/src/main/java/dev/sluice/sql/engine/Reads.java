@@ -19,7 +19,7 @@ public final class Reads {
 
   public static Rows page(Session session, Sql sql, Guard guard, Page page) {
     try {
-      if (guard.hides() || !session.driver().readAtOnce(session, sql, guard.mentions(), page)) {
+      if (!session.driver().readAtOnce(session, sql, guard, page)) {
         stream(session, sql, guard, page, false);
       }
       return page.rows(session.notices());
@@ -87,9 +87,9 @@ public final class Reads {
     return Optional.empty();
   }
 
-  /** What the dialect's query finds among the mentioned names. With none, it would find all. */
+  /** What the dialect's query finds among the mentioned names. */
   public static List<DbDriver.Suspect> suspects(Session session, String query, Mentions mentions) {
-    return mentions.names().isEmpty() ? List.of() : suspects(session.ask(query, mentions.names()));
+    return suspects(session.ask(query, mentions.names()));
   }
 
   /** Rows of a name and, for a view, its definition. */

@@ -24,8 +24,6 @@ import java.util.function.Function;
 public final class SqlEngine implements AutoCloseable {
   private static final Duration IDLE = Duration.ofSeconds(60);
 
-  private static final String CATALOG_VERSION = "catalog version";
-
   private final Path drivers;
   private final Map<String, Pool> pools = new ConcurrentHashMap<>();
   private final Lazy<Timer> sweeper = new Lazy<>(this::startSweeper);
@@ -81,11 +79,13 @@ public final class SqlEngine implements AutoCloseable {
 
   /** What is known of the catalog as it is now. */
   public CatalogMemory catalog(Database database) {
-    if (!driver(database).queries().byName().containsKey(CATALOG_VERSION)) {
-      return new CatalogMemory("");
+    if (!driver(database).queries().byName().containsKey(DbDriver.CATALOG_VERSION)) {
+      return new CatalogMemory();
     }
-    String version = read(database, session -> session.ask(CATALOG_VERSION, List.of())).toString();
-    return pool(database).catalog(database, version);
+    CatalogMemory last = pool(database).catalog(database);
+    CatalogMemory current = read(database, last::renewed);
+    pool(database).remember(database, current);
+    return current;
   }
 
   /** The driver, for what it knows without a session. */

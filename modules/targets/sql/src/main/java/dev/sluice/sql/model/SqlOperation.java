@@ -77,6 +77,10 @@ public sealed interface SqlOperation<R> extends OnConnection<DbConnection, R> {
   /** The columns whose names or first rows suggest personal data. */
   record FindPersonal(Saved<DbConnection> connection) implements SqlOperation<ObjectNode> {}
 
+  /** The triggers on these tables and the tables that they write, as fields for a result. */
+  record FindTriggers(Saved<DbConnection> connection, List<String> tables, List<Table> catalog)
+      implements SqlOperation<ObjectNode> {}
+
   /** Takes back changes in one transaction. {@code undos} has the newest first. */
   record Undo(Saved<DbConnection> connection, List<String> undos)
       implements SqlOperation<ObjectNode> {

@@ -51,8 +51,15 @@ record DbMarkPersonal(
           List<Hidden> given = HiddenEntries.columns(columns, named, found);
           return Plan.prepare(
               new SqlOperation.ReadCatalog(entries.saved(), List.of()),
-              all -> entries.change(withKeys(given, all), requireNonNullElse(show, List.of())));
+              all -> mark(entries, withKeys(given, all), all));
         });
+  }
+
+  private Plan mark(HiddenEntries entries, List<Hidden> marked, List<Table> catalog) {
+    List<String> tables = marked.stream().map(Hidden::table).distinct().toList();
+    return Plan.prepare(
+        new SqlOperation.FindTriggers(entries.saved(), tables, catalog),
+        triggers -> entries.change(marked, requireNonNullElse(show, List.of()), triggers));
   }
 
   /** Both ends of a foreign key hold the same values. */

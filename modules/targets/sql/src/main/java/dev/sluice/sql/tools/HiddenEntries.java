@@ -31,6 +31,11 @@ record HiddenEntries(Scope scope, Saved<DbConnection> saved, boolean personal) {
   }
 
   Plan change(List<Hidden> added, List<String> removed) {
+    return change(added, removed, Json.object());
+  }
+
+  /** {@code notes} are more fields for the result. */
+  Plan change(List<Hidden> added, List<String> removed, ObjectNode notes) {
     var entries = new ArrayList<>(saved.value().hidden());
     for (String name : removed) {
       if (!entries.removeIf(
@@ -45,7 +50,7 @@ record HiddenEntries(Scope scope, Saved<DbConnection> saved, boolean personal) {
       entries.add(personal ? again.marked() : again);
     }
     return Plan.change(
-        summary(entries),
+        summary(entries).setAll(notes),
         scope.replace(saved, saved.name(), saved.value().hiding(List.copyOf(entries))));
   }
 

@@ -14,6 +14,7 @@ import dev.sluice.sql.diagnosis.Diagnostics;
 import dev.sluice.sql.dialect.postgres.migration.PostgresMigrations;
 import dev.sluice.sql.engine.DbDriver;
 import dev.sluice.sql.engine.Failures;
+import dev.sluice.sql.engine.Guard;
 import dev.sluice.sql.engine.Page;
 import dev.sluice.sql.engine.PrintedSink;
 import dev.sluice.sql.engine.Queries;
@@ -27,6 +28,7 @@ import dev.sluice.sql.model.DbAddress;
 import dev.sluice.sql.model.Mentions;
 import dev.sluice.sql.model.ServerRole;
 import dev.sluice.sql.model.Sql;
+import dev.sluice.sql.model.TableFilter;
 import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.sql.Connection;
@@ -240,13 +242,17 @@ public final class PostgresDriver implements DbDriver {
   }
 
   @Override
-  public boolean readAtOnce(Session session, Sql sql, Mentions mentions, Page page)
-      throws SQLException {
+  public boolean readAtOnce(Session session, Sql sql, Guard given, Page page) throws SQLException {
     if (!hasStandardStrings(session)) {
       return false;
     }
     checkReading(session, sql);
-    return guard.readAtOnce(session, sql, mentions, page);
+    return guard.readAtOnce(session, sql, given, page);
+  }
+
+  @Override
+  public String catalogVersion(Session session, TableFilter tables) throws SQLException {
+    return transactions.askAlone(session, CATALOG_VERSION).toString();
   }
 
   @Override

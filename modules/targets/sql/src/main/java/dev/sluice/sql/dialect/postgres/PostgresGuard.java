@@ -4,6 +4,7 @@ import static java.util.function.Predicate.not;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.sql.engine.DbDriver;
+import dev.sluice.sql.engine.Guard;
 import dev.sluice.sql.engine.Page;
 import dev.sluice.sql.engine.Session;
 import dev.sluice.sql.model.Mentions;
@@ -134,9 +135,10 @@ final class PostgresGuard {
     }
   }
 
-  boolean readAtOnce(Session session, Sql sql, Mentions mentions, Page page) throws SQLException {
+  boolean readAtOnce(Session session, Sql sql, Guard guard, Page page) throws SQLException {
+    Mentions mentions = guard.mentions();
     return plainNames.containsAll(mentions.relations())
         && plainCalls.containsAll(mentions.calls())
-        && tripwire.read(session, sql, mentions, ownOperators, page);
+        && tripwire.read(session, sql, guard, ownOperators, page);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.sql.dialect.postgres;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -160,6 +161,24 @@ final class PostgresTransactions {
         : Stream.concat(
                 settings.stream().map(Setting::forTransaction), Stream.ofNullable(setSearchPath))
             .toList();
+  }
+
+  /** Asks one of the dialect's queries. If it needs no settings, it needs no transaction either. */
+  List<ArrayNode> askAlone(Session session, String name) throws SQLException {
+    Connection jdbc = session.jdbc();
+    jdbc.setAutoCommit(settings(session).isEmpty());
+    try {
+      return ask(
+              session,
+              name,
+              requireNonNull(session.driver().queries().byName().get(name)),
+              List.of())
+          .get();
+    } finally {
+      if (!jdbc.isClosed()) {
+        jdbc.setAutoCommit(false);
+      }
+    }
   }
 
   /** The driver cuts a text into statements by the setting that the server last reported. */

@@ -1,5 +1,6 @@
 package dev.sluice.sql.dialect.postgres;
 
+import dev.sluice.sql.engine.Guard;
 import dev.sluice.sql.engine.Page;
 import dev.sluice.sql.engine.Session;
 import dev.sluice.sql.engine.Values;
@@ -14,7 +15,8 @@ import java.util.regex.Pattern;
 
 /**
  * Sends a query in one flight behind a statement that fails, and so makes the server skip the
- * query, if any of its names has become a view or a function with effects.
+ * query, if any of its names has become a view or a function with effects. Where something is
+ * hidden, a materialized view and any function that the database defines in SQL count too.
  *
  * <p>The server's time goes into starting each scan, so a query gets only the clauses that can
  * concern it. Subqueries hide the arguments from the planner, so that it keeps one plan.
@@ -31,12 +33,12 @@ final class PostgresTripwire {
   private static final String VIEWS =
       """
       select v.oid from pg_catalog.unnest((select $1::name[])) n,
-        lateral (select oid from pg_catalog.pg_class where relname = n and relkind = 'v' and oid::int8 >= 16384 offset 0) v
+        lateral (select oid from pg_catalog.pg_class where relname = n and {view} and oid::int8 >= 16384 offset 0) v
       """;
   private static final String FUNCTIONS =
       """
       union all select oid from pg_catalog.pg_proc
-        where proname = any ((select $2::name[])::name[]) and (provolatile = 'v' or prokind = 'a' and oid::int8 >= 16384)
+        where proname = any ((select $2::name[])::name[]) and ({suspect} or prokind = 'a' and oid::int8 >= 16384)
       """;
   private static final String ANY_OWN_OPERATOR =
       """
@@ -46,9 +48,9 @@ final class PostgresTripwire {
   private static final String VOLATILE_OPERATORS =
       """
       union all select oid from pg_catalog.pg_operator where oid >= 16384 and pg_catalog.strpos((select $3::text), oprname::text) > 0
-        and (select provolatile from pg_catalog.pg_proc where oid = oprcode) = 'v'
+        and (select {suspect} from pg_catalog.pg_proc where oid = oprcode)
       union all select oid from pg_catalog.pg_cast where oid >= 16384
-        and (select provolatile from pg_catalog.pg_proc where oid = castfunc) = 'v'
+        and (select {suspect} from pg_catalog.pg_proc where oid = castfunc)
       """;
 
   private enum Form {
@@ -58,10 +60,18 @@ final class PostgresTripwire {
 
     private final String statement;
     private final String query;
+    private final String hidingQuery;
 
     Form(String statement, String clauses) {
       this.statement = statement;
-      query = "select 1 / (oid is null)::int from (" + VIEWS + clauses + ") found";
+      String either = "select 1 / (oid is null)::int from (" + VIEWS + clauses + ") found";
+      query = either.replace("{view}", "relkind = 'v'").replace("{suspect}", "provolatile = 'v'");
+      hidingQuery =
+          either
+              .replace("{view}", "relkind in ('v', 'm')")
+              .replace(
+                  "{suspect}",
+                  "provolatile = 'v' or oid::int8 >= 16384 and prolang not in (12, 13)");
     }
   }
 
@@ -72,7 +82,7 @@ final class PostgresTripwire {
   }
 
   /** Fills the page, or returns false if the query did not run. */
-  boolean read(Session session, Sql sql, Mentions mentions, boolean ownOperators, Page page)
+  boolean read(Session session, Sql sql, Guard guard, boolean ownOperators, Page page)
       throws SQLException {
     if (page.wanted() > MAX_ROWS) {
       return false;
@@ -84,7 +94,7 @@ final class PostgresTripwire {
       var ahead = new ArrayList<String>();
       ahead.add("begin read only");
       ahead.addAll(transactions.settings(session));
-      ahead.add(check(session, mentions, ownOperators));
+      ahead.add(check(session, guard, ownOperators));
       return session.execute(
           new Sql(String.join(";", ahead) + ";" + sql.text() + ";rollback", sql.params()),
           0,
@@ -94,7 +104,7 @@ final class PostgresTripwire {
               statement.getMoreResults();
             }
             if (statement.getMoreResults()) {
-              var _ = session.stream(statement.getResultSet(), page, 0);
+              var _ = session.stream(statement.getResultSet(), guard.shownTo(page), 0);
             }
             session.noteWarnings(statement);
             return true;
@@ -114,8 +124,8 @@ final class PostgresTripwire {
   }
 
   /** A prepared statement outlasts the transaction, so it is only for a session of Sluice's own. */
-  private String check(Session session, Mentions mentions, boolean ownOperators)
-      throws SQLException {
+  private String check(Session session, Guard guard, boolean ownOperators) throws SQLException {
+    Mentions mentions = guard.mentions();
     Set<String> calls = mentions.calls();
     Form form = ownOperators ? Form.WHOLE : calls.isEmpty() ? Form.VIEWS_ONLY : Form.WITH_CALLS;
     var arguments = new ArrayList<String>(3);
@@ -126,14 +136,16 @@ final class PostgresTripwire {
     if (form == Form.WHOLE) {
       arguments.add(Values.quoted(operators(mentions)));
     }
+    String query = guard.hides() ? form.hidingQuery : form.query;
     if (transactions.isPooled()) {
       return PARAMETER
-          .matcher(form.query)
+          .matcher(query)
           .replaceAll(
               mark -> Matcher.quoteReplacement(arguments.get(Integer.parseInt(mark.group(1)) - 1)));
     }
-    session.prepareOnce(form.statement, () -> form.query);
-    return "execute " + form.statement + "(" + String.join(",", arguments) + ")";
+    String statement = guard.hides() ? form.statement + "_hiding" : form.statement;
+    session.prepareOnce(statement, () -> query);
+    return "execute " + statement + "(" + String.join(",", arguments) + ")";
   }
 
   /** Text that holds every operator that the statement may use, and {@code ::} if it casts. */

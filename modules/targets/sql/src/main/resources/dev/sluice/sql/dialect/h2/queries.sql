@@ -47,6 +47,9 @@ select nullif(event_object_schema, current_schema), trigger_name || ' ' || actio
 from information_schema.triggers where event_object_table in ({})
 order by trigger_name
 
+-- trigger code
+select distinct event_object_table, trigger_name, null from information_schema.triggers where event_object_table in ({}) order by 1, 2
+
 -- function signatures
 select routine_name, lower(routine_type), null, data_type from information_schema.routines order by 1
 

@@ -57,6 +57,14 @@ select if(event_object_schema <=> database(), null, event_object_schema),
 from information_schema.triggers where event_object_table in ({})
 order by trigger_name
 
+-- trigger code
+select event_object_table, trigger_name, cast(action_statement as char) from information_schema.triggers
+where event_object_schema = coalesce(database(), event_object_schema) and event_object_table in ({})
+order by 1, 2
+
+-- routines named
+select 1 from information_schema.routines where lower(routine_name) in ({})
+
 -- function signatures
 select r.routine_name, lower(r.routine_type),
   (select group_concat(concat(p.parameter_name, ' ', cast(p.dtd_identifier as char)) order by p.ordinal_position separator ', ')
@@ -65,6 +73,14 @@ select r.routine_name, lower(r.routine_type),
   cast(r.dtd_identifier as char)
 from information_schema.routines r where r.routine_schema = database()
 order by 1
+
+-- catalog version
+select (select concat(count(*), ' ', sum(crc32(table_name))) from information_schema.tables
+    where table_schema = database() or database() is null),
+  (select sum(crc32(concat_ws('|', table_schema, table_name, ordinal_position, column_name, column_key,
+      crc32(column_type), crc32(generation_expression)))) from information_schema.columns
+    where table_schema = coalesce(database(), table_schema) and table_name in ({})),
+  (select sum(crc32(concat(table_name, '|', crc32(view_definition)))) from information_schema.views where table_schema not in ('mysql', 'sys'))
 
 -- derivations
 select table_name, cast(view_definition as char) from information_schema.views where table_schema not in ('mysql', 'sys')

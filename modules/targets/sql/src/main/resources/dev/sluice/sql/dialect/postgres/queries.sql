@@ -63,6 +63,14 @@ from pg_trigger t join pg_class c on c.oid = t.tgrelid join pg_namespace n on n.
 where not t.tgisinternal and c.relname in ({})
 order by t.tgname
 
+-- trigger code
+select c.relname, t.tgname, p.prosrc from pg_trigger t join pg_class c on c.oid = t.tgrelid join pg_proc p on p.oid = t.tgfoid
+where not t.tgisinternal and c.relname in ({})
+order by 1, 2
+
+-- routines named
+select 1 from pg_proc where lower(proname) in ({}) union all select 1 from pg_type where lower(typname) in ({})
+
 -- function signatures
 select p.oid::regproc::text, case p.prokind when 'p' then 'procedure' when 'a' then 'aggregate' else 'function' end,
   pg_get_function_arguments(p.oid), pg_get_function_result(p.oid)

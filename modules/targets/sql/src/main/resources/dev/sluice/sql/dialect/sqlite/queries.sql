@@ -36,6 +36,9 @@ select null, sql from sqlite_schema where type = 'view' and name in ({})
 -- table triggers
 select null, sql from sqlite_schema where type = 'trigger' and tbl_name collate nocase in ({}) order by name
 
+-- trigger code
+select tbl_name, name, sql from sqlite_schema where type = 'trigger' and tbl_name collate nocase in ({}) order by 1, 2
+
 -- catalog version
 select schema_version, (select group_concat(sql, ';') from sqlite_schema) from pragma_schema_version
 
