@@ -26,11 +26,15 @@ import java.util.stream.Collectors;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encrypts secrets and other sensitive bytes under the home's key, which it fetches on first use.
  */
 public final class Vault {
+  /** Finding the algorithm takes longer than encrypting the undo of a row. */
+  private static final ThreadLocal<@Nullable Cipher> CIPHERS = new ThreadLocal<>();
+
   private static final int NONCE_BYTES = 12;
 
   private final Home home;
@@ -126,7 +130,11 @@ public final class Vault {
 
   private byte[] crypt(int mode, byte[] nonce, byte[] input, int offset) {
     try {
-      Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+      Cipher cipher = CIPHERS.get();
+      if (cipher == null) {
+        cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        CIPHERS.set(cipher);
+      }
       cipher.init(
           mode, new SecretKeySpec(keyFor("secrets"), "AES"), new GCMParameterSpec(128, nonce));
       return cipher.doFinal(input, offset, input.length - offset);
