@@ -13,12 +13,9 @@ import dev.sluice.sql.model.DbEngine;
 import dev.sluice.sql.model.DbOptions;
 import dev.sluice.sql.model.Sql;
 import dev.sluice.sql.model.TableFilter;
-import dev.sluice.sql.model.Trait;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,18 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One login to a database, lent to one call at a time. */
 public final class Session {
-  private static final int MAX_NOTICES = 20;
-
   private final Connection jdbc;
   private final DbDriver driver;
   private final Wire wire;
   private final boolean readOnly;
-  private final List<String> notices = new ArrayList<>(0);
   private final Set<String> prepared = new HashSet<>();
   private final List<Runnable> cleanUps = new ArrayList<>(0);
   private final Postponed postponed = new Postponed(this);
+  private final Statements statements = new Statements(this, postponed);
   private Database database;
-  private volatile @Nullable Statement running;
   private Fetches fetches = new Fetches();
   private boolean spoiled;
   private boolean delivered;
@@ -109,7 +103,7 @@ public final class Session {
     try {
       begin();
       driver.checkReading(this, sql);
-      return execute(
+      return statements.execute(
           sql,
           firstFetch == 0 ? null : driver.readyFor(this, sql.text()),
           firstFetch,
@@ -186,7 +180,7 @@ public final class Session {
 
   /** What the server has remarked during this call. */
   public List<String> notices() {
-    return List.copyOf(notices);
+    return statements.notices();
   }
 
   /**
@@ -226,49 +220,7 @@ public final class Session {
 
   public <T> T execute(Sql sql, int fetchRows, int maxRows, Results<T> results)
       throws SQLException {
-    return execute(sql, null, fetchRows, maxRows, results);
-  }
-
-  private <T> T execute(
-      Sql sql, @Nullable PreparedStatement ready, int fetchRows, int maxRows, Results<T> results)
-      throws SQLException {
-    if (ready != null || fetchRows > 0 || maxRows > 0) {
-      // Their own rows would be limited too.
-      postponed.send();
-    }
-    List<Postponed.Question> ahead = postponed.take();
-    String text = Postponed.before(ahead, sql.text());
-    boolean plain = ready == null && sql.params().isEmpty();
-    try (Statement statement =
-        plain ? jdbc.createStatement() : ready != null ? ready : jdbc.prepareStatement(text)) {
-      database.cancellation().check();
-      running = statement;
-      statement.setMaxRows(maxRows);
-      statement.setFetchSize(fetchRows);
-      try {
-        if (plain) {
-          statement.setEscapeProcessing(false);
-          statement.execute(text);
-        } else {
-          for (int i = 0; i < sql.params().size(); i++) {
-            driver.bind((PreparedStatement) statement, i + 1, sql.params().get(i));
-          }
-          ((PreparedStatement) statement).execute();
-        }
-      } catch (SQLException e) {
-        if (engine().has(Trait.NOTICES_ON_FAILURE)) {
-          noteWarnings(statement);
-        }
-        throw e;
-      }
-      postponed.read(ahead, statement);
-      T taken = results.take(statement);
-      // A server may report no error for some statements that it was told to stop.
-      database.cancellation().check();
-      return taken;
-    } finally {
-      running = null;
-    }
+    return statements.execute(sql, null, fetchRows, maxRows, results);
   }
 
   /** Gives the sink every row as the server prints it, or returns false if the driver cannot. */
@@ -296,11 +248,7 @@ public final class Session {
   }
 
   public void noteWarnings(Statement statement) throws SQLException {
-    for (SQLWarning warning = statement.getWarnings();
-        warning != null && notices.size() < MAX_NOTICES;
-        warning = warning.getNextWarning()) {
-      notices.add(String.valueOf(warning.getMessage()));
-    }
+    statements.noteWarnings(statement);
   }
 
   public SluiceException failure(SQLException cause) {
@@ -312,7 +260,7 @@ public final class Session {
       spoil();
     }
     return (readOnly ? explained : Failures.ofWrite(explained))
-        .detail("notices", notices.isEmpty() ? null : notices);
+        .detail("notices", notices().isEmpty() ? null : notices());
   }
 
   public void rollBack() {
@@ -347,7 +295,7 @@ public final class Session {
     database = borrower;
     fetches = new Fetches();
     delivered = false;
-    notices.clear();
+    statements.forgetNotices();
   }
 
   /** Prepares a statement on the server, unless this session has done so. */
@@ -383,10 +331,7 @@ public final class Session {
   }
 
   public void cancelStatement() throws SQLException {
-    Statement statement = running;
-    if (statement != null) {
-      statement.cancel();
-    }
+    statements.cancel();
   }
 
   public void close() {
