@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.crypto.SecretKeyFactory;
@@ -23,7 +24,8 @@ import javax.crypto.spec.PBEKeySpec;
 /**
  * Speaks just enough of PostgreSQL's protocol for the training run to log in and read rows, so that
  * the driver's path is in the AOT cache although the build machine has no server. Catalog queries
- * get no rows. It is no part of the image, and no test uses it.
+ * get no rows, except for the one table that training changes. It is no part of the image, and no
+ * test uses it.
  */
 final class PostgresStandIn implements AutoCloseable {
   private static final String PASSWORD = "training-5678";
@@ -43,6 +45,14 @@ final class PostgresStandIn implements AutoCloseable {
           new Column(1114, "2026-01-01 10:00:00"),
           new Column(1184, "2026-01-01 10:00:00+00"),
           new Column(3802, "{\"a\": 1}"));
+
+  /** What the catalog says of the table that training changes. A dash is a null. */
+  private static final List<String> SHAPE =
+      List.of(
+          "table,-,stock,stock,-,select insert delete update lock,-",
+          "column,id,,given,false,true,-",
+          "column,name,,given,true,false,-",
+          "key,1,id,true,-,-,-");
 
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
 
@@ -183,6 +193,15 @@ final class PostgresStandIn implements AutoCloseable {
     }
 
     private void execute(String sql) throws IOException {
+      if (sql.startsWith("execute sluice_shape")) {
+        for (String part : SHAPE) {
+          row(part);
+        }
+      } else if (sql.contains(" from stock ")) {
+        row("42,old");
+      } else if (sql.contains(" from \"stock\" ")) {
+        row("42,new");
+      }
       boolean answered = sql.matches(".*( from (orders|items)|pg_backend_pid).*");
       for (int row = 0; row < (answered ? 2 : 0); row++) {
         Stream<Object> cells =
@@ -190,7 +209,17 @@ final class PostgresStandIn implements AutoCloseable {
                 .flatMap(column -> Stream.of(column.value().length(), column.value()));
         send('D', Stream.concat(Stream.of((short) columns(sql).size()), cells).toArray());
       }
-      send('C', (sql.matches("(?i)begin.*") ? "BEGIN" : "SELECT 0") + "\0");
+      String done = sql.startsWith("update") ? "UPDATE 1" : "SELECT 0";
+      send('C', (sql.matches("(?i)begin.*") ? "BEGIN" : done) + "\0");
+    }
+
+    private void row(String text) throws IOException {
+      String[] values = text.split(",");
+      Stream<Object> cells =
+          Stream.of(values)
+              .flatMap(
+                  value -> value.equals("-") ? Stream.of(-1) : Stream.of(value.length(), value));
+      send('D', Stream.concat(Stream.of((short) values.length), cells).toArray());
     }
 
     private void copy() throws IOException {
@@ -202,6 +231,9 @@ final class PostgresStandIn implements AutoCloseable {
 
     /** The repeated query returns only the column types that most results have. */
     private static List<Column> columns(String sql) {
+      if (sql.startsWith("execute sluice_shape")) {
+        return Collections.nCopies(7, COLUMNS.get(1));
+      }
       return sql.contains("from orders") ? COLUMNS : COLUMNS.subList(0, 2);
     }
 

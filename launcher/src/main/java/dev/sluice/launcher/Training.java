@@ -26,6 +26,9 @@ public final class Training {
   /** Enough queries for their code to be compiled, so that every process compiles it first. */
   private static final int QUERIES = 6000;
 
+  /** Enough to load and link the code of a write. Compiling it too would slow each start. */
+  private static final int WRITES = 3;
+
   private static final String INITIALIZE =
       """
       {"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{"roots":{},"elicitation":{}},"clientInfo":{"name":"training","version":"1"}}}
@@ -41,10 +44,14 @@ public final class Training {
       List.of(
           "select id, name from items where id = %d",
           "with o as (select * from orders) select o.id, count(*) from orders o join items i on i.id = o.id where status in ('new') and o.at::date > now() and o.id <> %d group by 1 order by 2 desc limit 5");
+  private static final String WRITE =
+      """
+      {"jsonrpc":"2.0","id":"w%1$d","method":"tools/call","params":{"name":"db_execute","arguments":{"connection":"pg","sql":"update stock set name = 'new' where id = %1$d"}}}
+      """;
   private static final String SERVER_HOME =
       """
       db create-connection pg %s
-      workspace set-policy --environment-type prod --yes
+      workspace set-policy --environment-type prod --policy full_access --yes
       """;
   private static final String DATABASE_COMMANDS =
       """
@@ -123,11 +130,13 @@ public final class Training {
     try (var app = new App(environment, screen)) {
       // Each query is sent after the last reply, as most clients do.
       List<ByteArrayInputStream> arrivals =
-          Stream.concat(
+          Stream.of(
                   Stream.of(INITIALIZE),
                   IntStream.range(3, QUERIES)
                       .mapToObj(
-                          id -> CALL.formatted(id, READS.get(id % READS.size()).formatted(id))))
+                          id -> CALL.formatted(id, READS.get(id % READS.size()).formatted(id))),
+                  IntStream.range(0, WRITES).mapToObj(WRITE::formatted))
+              .flatMap(calls -> calls)
               .map(text -> new ByteArrayInputStream(text.getBytes(UTF_8)))
               .toList();
       var _ =
