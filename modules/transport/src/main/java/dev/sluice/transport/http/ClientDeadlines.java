@@ -1,7 +1,6 @@
 package dev.sluice.transport.http;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.io.EndPoint;
@@ -14,10 +13,13 @@ import org.eclipse.jetty.server.ServerConnector;
  */
 final class ClientDeadlines {
   private static final Duration SWEEP = Duration.ofMillis(500);
+  private static final Duration NEVER = Duration.ofDays(36_500);
 
   private final ServerConnector connector;
   private final Duration clientTimeout;
-  private final Map<EndPoint, Instant> due = new ConcurrentHashMap<>();
+
+  /** In {@link System#nanoTime}, which a change of the clock does not move. */
+  private final Map<EndPoint, Long> due = new ConcurrentHashMap<>();
 
   ClientDeadlines(ServerConnector connector, Duration clientTimeout) {
     this.connector = connector;
@@ -25,23 +27,26 @@ final class ClientDeadlines {
   }
 
   void suspend(Request request) {
-    due.put(socket(request), Instant.MAX);
+    due.put(socket(request), after(NEVER));
   }
 
   /** The client now has to read its reply and, if it stays, send the next request's head. */
   void restart(Request request) {
-    due.put(socket(request), Instant.now().plus(clientTimeout.multipliedBy(6)));
+    due.put(socket(request), after(clientTimeout.multipliedBy(6)));
   }
 
   void sweep() {
-    Instant now = Instant.now();
     due.keySet().removeIf(socket -> !socket.isOpen());
     for (EndPoint socket : connector.getConnectedEndPoints()) {
-      if (due.computeIfAbsent(socket, _ -> now.plus(clientTimeout)).isBefore(now)) {
+      if (due.computeIfAbsent(socket, _ -> after(clientTimeout)) - System.nanoTime() < 0) {
         socket.close();
       }
     }
     var _ = connector.getScheduler().schedule(this::sweep, SWEEP);
+  }
+
+  private static long after(Duration time) {
+    return System.nanoTime() + time.toNanos();
   }
 
   private static EndPoint socket(Request request) {

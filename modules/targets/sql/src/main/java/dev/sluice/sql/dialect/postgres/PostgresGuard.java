@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Asks PostgreSQL's catalog what a statement's names stand for.
  *
  * <p>The full question costs a round trip. So names that it found plain are remembered, and a query
- * that uses only such names is sent in one flight behind a {@link PostgresTripwire}. The memory
+ * that uses only such names is sent in one round trip by a {@link PostgresCheckedRead}. The memory
  * only picks the way; the catalog decides every time.
  */
 final class PostgresGuard {
@@ -78,14 +78,14 @@ final class PostgresGuard {
   private final Set<String> plainNames = ConcurrentHashMap.newKeySet();
   private final Set<String> plainCalls = ConcurrentHashMap.newKeySet();
   private final PostgresTransactions transactions;
-  private final PostgresTripwire tripwire;
+  private final PostgresCheckedRead checkedRead;
 
   /** Whether the database has any operator or cast that is not built in. */
   private volatile boolean ownOperators;
 
   PostgresGuard(PostgresTransactions transactions) {
     this.transactions = transactions;
-    tripwire = new PostgresTripwire(transactions);
+    checkedRead = new PostgresCheckedRead(transactions);
   }
 
   List<DbDriver.Suspect> suspects(Session session, Mentions mentions, boolean hiding) {
@@ -99,10 +99,10 @@ final class PostgresGuard {
     }
     List<String> given =
         List.of(
-            PostgresTripwire.array(mentions.relations()),
-            PostgresTripwire.array(mentions.called()),
-            PostgresTripwire.array(mentions.qualified()),
-            PostgresTripwire.operators(mentions),
+            PostgresCheckedRead.array(mentions.relations()),
+            PostgresCheckedRead.array(mentions.called()),
+            PostgresCheckedRead.array(mentions.qualified()),
+            PostgresCheckedRead.operators(mentions),
             String.valueOf(hiding));
     for (ArrayNode row : transactions.ask(session, "suspects", SUSPECTS, given).get()) {
       if (row.get(0).isNull()) {
@@ -121,7 +121,7 @@ final class PostgresGuard {
     return suspects;
   }
 
-  /** An operator or cast, which has no name here, may trip the wire in any statement. */
+  /** An operator or cast, which has no name here, may fail the check of any statement. */
   private void remember(Mentions mentions, Set<String> notable) {
     if (plainNames.size() > MAX_REMEMBERED || notable.contains("")) {
       plainNames.clear();
@@ -139,6 +139,6 @@ final class PostgresGuard {
     Mentions mentions = guard.mentions();
     return plainNames.containsAll(mentions.relations())
         && plainCalls.containsAll(mentions.calls())
-        && tripwire.read(session, sql, guard, ownOperators, page);
+        && checkedRead.read(session, sql, guard, ownOperators, page);
   }
 }

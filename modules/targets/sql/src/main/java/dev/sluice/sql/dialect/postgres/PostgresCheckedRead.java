@@ -14,16 +14,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Sends a query in one flight behind a statement that fails, and so makes the server skip the
+ * Sends a query in one round trip behind a statement that fails, and so makes the server skip the
  * query, if any of its names has become a view or a function with effects. Where something is
  * hidden, a materialized view and any function that the database defines in SQL count too.
  *
  * <p>The server's time goes into starting each scan, so a query gets only the clauses that can
  * concern it. Subqueries hide the arguments from the planner, so that it keeps one plan.
  */
-final class PostgresTripwire {
+final class PostgresCheckedRead {
   private static final int MAX_ROWS = 2000;
-  private static final String TRIPPED = "22012";
+  private static final String CHECK_FAILED = "22012";
   private static final Pattern PARAMETER = Pattern.compile("\\$(\\d)");
 
   /** Operators that SQL's keywords stand for. */
@@ -77,7 +77,7 @@ final class PostgresTripwire {
 
   private final PostgresTransactions transactions;
 
-  PostgresTripwire(PostgresTransactions transactions) {
+  PostgresCheckedRead(PostgresTransactions transactions) {
     this.transactions = transactions;
   }
 
@@ -110,7 +110,7 @@ final class PostgresTripwire {
             return true;
           });
     } catch (SQLException e) {
-      if (!TRIPPED.equals(e.getSQLState())) {
+      if (!CHECK_FAILED.equals(e.getSQLState())) {
         throw e;
       }
       jdbc.setAutoCommit(false);
