@@ -26,6 +26,7 @@ class LocalTablesTest extends LocalCase {
         timestamp '2026-03-01' + i * interval '17 min 0.5 s' as seen,
         date '2026-02-20' + i % 19 as day, time '00:00' + i * interval '211 s' as clock,
         (i % 50) * interval '37 min' as took, nullif(i % 3, 0) = 1 as paid, i % 13 as units,
+        i * 977::bigint % 5003 as cents,
         (array['north', 'south', 'east', null])[1 + i % 4] as region, '2026-03-0' || 1 + i % 9 as label
       from generate_series(1, 400) i""";
 
@@ -66,6 +67,33 @@ class LocalTablesTest extends LocalCase {
       assertThat(found.path("rows"))
           .as("%s gave %s", sql, found.path("error"))
           .isEqualTo(expected.path("rows"));
+    }
+  }
+
+  @Test
+  void aSumDividesAsItsTypeDoesOnPostgres() {
+    captureSales();
+    for (String quotient :
+        List.of(
+            "sum(%s) / 16",
+            "1000000000 / sum(%s + 1)",
+            "sum(distinct %s) / 16",
+            "sum(%s) filter (where paid) * 100 / sum(%<s)",
+            "sum(sum(%s)) over () / 16",
+            "sum(%s / 3 * ?::int) / 16",
+            "sum(extract(second from at) * %s) / 16",
+            "(select total / 16 from (select sum(%s) as total from sales) s)")) {
+      for (String column : List.of("units", "cents", "amount")) {
+        String sql =
+            "select round(%s, 2)::decimal(18, 2), sum(units) from sales"
+                .formatted(quotient.formatted(column));
+        Object[] params = sql.contains("?") ? new Object[] {3} : new Object[0];
+        JsonNode found = ask("local", sql, params);
+        assertThat(found.path("rows"))
+            .as("%s gave %s", sql, found.path("error"))
+            .hasSize(1)
+            .isEqualTo(ask("pg", sql, params).path("rows"));
+      }
     }
   }
 
@@ -139,6 +167,7 @@ class LocalTablesTest extends LocalCase {
                 "sum(amount * amount)",
                 "percentile_cont(0.5) within group (order by amount * 4 desc)::decimal(18, 3)",
                 "round(avg(units), 4)::decimal(18, 4), sum(units) / count(*)",
+                "round(sum(cents) / count(*), 3)::decimal(18, 3), max(cents) / 7",
                 "max(took), min(clock)",
                 "sum(units) filter (where paid)"),
             where,

@@ -156,7 +156,7 @@ final class History {
   private String number(Column column, String range) {
     String name = quoted(column.name());
     return switch (column.type().kind()) {
-      case BIGINT, DECIMAL -> name;
+      case INTEGER, BIGINT, DECIMAL -> name;
       case BOOLEAN, UNKNOWN -> "cast(" + name + " as bigint)";
       case DOUBLE -> "nullif(" + name + ", 'NaN')";
       default -> {

@@ -18,6 +18,8 @@ public record ColumnType(Kind kind, int digits, int scale) {
     /** Nothing but nulls so far. */
     UNKNOWN,
     BOOLEAN,
+    /** Only where the source has this type, since its sum divides without a fraction. */
+    INTEGER,
     BIGINT,
     DOUBLE,
     DECIMAL,
@@ -33,7 +35,7 @@ public record ColumnType(Kind kind, int digits, int scale) {
     VARCHAR;
 
     public boolean isNumber() {
-      return this == BIGINT || this == DOUBLE || this == DECIMAL;
+      return compareTo(INTEGER) >= 0 && compareTo(DECIMAL) <= 0;
     }
 
     public boolean isMoment() {
@@ -41,7 +43,7 @@ public record ColumnType(Kind kind, int digits, int scale) {
     }
 
     private boolean readsAsJson() {
-      return this == JSON || this == BOOLEAN || this == BIGINT;
+      return this == JSON || this == BOOLEAN || this == INTEGER || this == BIGINT;
     }
   }
 

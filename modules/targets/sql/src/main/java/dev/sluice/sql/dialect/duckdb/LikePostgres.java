@@ -1,6 +1,7 @@
 package dev.sluice.sql.dialect.duckdb;
 
 import dev.sluice.sql.classify.SqlStatement;
+import dev.sluice.sql.classify.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,12 @@ final class LikePostgres {
   private static final String SECONDS =
       "create or replace macro extract_second(t) as date_part('microsecond', t) * 0.000001";
 
+  /** PostgreSQL's sum of bigints is a decimal, so dividing it keeps the fraction. */
+  private static final String SUMMAND =
+      """
+      create or replace macro summand(x) as replace_type(
+        replace_type(x, null::bigint, null::hugeint), null::hugeint, null::decimal(38, 0))""";
+
   private LikePostgres() {}
 
   /** Each takes time to define, so a statement gets only those that it may use. */
@@ -49,11 +56,17 @@ final class LikePostgres {
     if (names.contains("second")) {
       macros.add(SECONDS);
     }
+    if (!summandStarts(statement).isEmpty()) {
+      macros.add(SUMMAND);
+    }
     return macros;
   }
 
   static String textOf(SqlStatement statement) {
     var text = new StringBuilder(statement.text());
+    List<Integer> summands = summandStarts(statement);
+    List<Integer> summandEnds =
+        summands.stream().map(first -> statement.find(Set.of("order"), first)).toList();
     for (int i = statement.size() - 1; i >= 0; i--) {
       int start = statement.offsetOf(i);
       if (statement.has(i, "at") && !statement.has(i + 2, "zone")) {
@@ -67,8 +80,32 @@ final class LikePostgres {
         // Of decimals, DuckDB would cut the result to their scale.
         text.insert(start, "0e0 + ");
       }
+      if (summands.contains(i)) {
+        text.insert(statement.offsetOf(i), "summand(");
+      } else if (summandEnds.contains(i)) {
+        text.insert(start, ")");
+      }
     }
     return text.toString();
+  }
+
+  /** Where the argument of each sum starts, if the statement may divide that sum. */
+  private static List<Integer> summandStarts(SqlStatement statement) {
+    if (statement.tokens().stream().noneMatch(token -> token.is("/"))) {
+      return List.of();
+    }
+    return IntStream.range(0, statement.size())
+        .filter(i -> follows(statement, i, "sum", "(") && !isOnlyShown(statement, i - 2))
+        .mapToObj(i -> statement.at(i).isIn(Set.of("distinct", "all")) ? i + 1 : i)
+        .toList();
+  }
+
+  /** Whether a call is a whole column of the result, where a sum of integers stays an integer. */
+  private static boolean isOnlyShown(SqlStatement statement, int name) {
+    Token next = statement.at(statement.find(Set.of(), name + 2) + 1);
+    return statement.find(Set.of(), name) == statement.size()
+        && (statement.has(name - 1, "select") || statement.has(name - 1, ","))
+        && (next.is(",") || next.is("as") || next.is("from"));
   }
 
   private static boolean follows(SqlStatement statement, int index, String... words) {

@@ -77,7 +77,8 @@ final class TypeFinder {
       return ColumnType.of(Kind.BOOLEAN);
     }
     if (value.isIntegralNumber() && value.canConvertToLong()) {
-      return new ColumnType(Kind.BIGINT, text.length() - (value.longValue() < 0 ? 1 : 0), 0);
+      Kind kind = declared == Kind.INTEGER && value.canConvertToInt() ? declared : Kind.BIGINT;
+      return new ColumnType(kind, text.length() - (value.longValue() < 0 ? 1 : 0), 0);
     }
     if (value.isNumber()) {
       return NOT_FINITE.contains(text)
@@ -85,7 +86,7 @@ final class TypeFinder {
           : number(fitsDouble(value) ? Kind.DOUBLE : Kind.DECIMAL, new BigDecimal(text));
     }
     return switch (declared) {
-      case BIGINT, DOUBLE, DECIMAL -> numberIn(text);
+      case INTEGER, BIGINT, DOUBLE, DECIMAL -> numberIn(text);
       case BLOB ->
           BYTES.matcher(text).matches() && text.length() % 2 == 0
               ? ColumnType.of(Kind.BLOB)
@@ -139,6 +140,7 @@ final class TypeFinder {
   private static Kind kindOf(String sourceType) {
     return switch (sourceType) {
       case "bool", "boolean" -> Kind.BOOLEAN;
+      case "int2", "int4", "smallserial", "serial" -> Kind.INTEGER;
       case "numeric", "decimal", "decimal unsigned", "decfloat", "number" -> Kind.DECIMAL;
       case "float4", "float8", "float", "double", "double precision", "real" -> Kind.DOUBLE;
       case "date" -> Kind.DATE;
