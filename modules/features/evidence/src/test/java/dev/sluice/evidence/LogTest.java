@@ -120,6 +120,7 @@ class LogTest extends LocalCase {
         List.of(
             "cat app.log gone | sort",
             "cat app.log gone 2>/dev/null",
+            "grep -hs ERROR app.log gone",
             "cat app.log gone 2>/dev/null | sort",
             "LC_ALL=C /bin/cat app.log gone 2>&1 | grep nothing",
             "(cat gone; cat app.log) 2>/dev/null",

@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * A pipeline or list has only its last program's exit code. If it also redirects its errors,
- * nothing shows that another program failed, and that part of the output is missing.
+ * A pipeline or list has only its last program's exit code. If it also hides its errors, nothing
+ * shows that another program failed, and that part of the output is missing.
  */
 public final class HiddenFailures {
-  private static final Pattern HIDES_ERRORS = Pattern.compile("[2&]>|>&\\s*/|\\|&");
+  /** A redirection, or the option that silences grep, rg or curl. */
+  private static final Pattern HIDES_ERRORS =
+      Pattern.compile("[2&]>|>&\\s*/|\\|&|(grep|curl)\\b[^|;]* -\\w*s|--no-messages|--silent");
 
   /**
    * Runs a program, and names its failure on the standard error that the line began with. Unlike
@@ -45,7 +47,7 @@ public final class HiddenFailures {
     if (line.commands().stream().anyMatch(each -> hidesInAnotherShell(each.words()))) {
       throw SluiceException.badParams(
               "The script of the inner shell hides its errors, so its output might not be whole.")
-          .hint("Leave out its 2>.");
+          .hint("Leave out its 2> or -s.");
     }
     var text = new StringBuilder(command.text());
     line.programStarts().stream()
