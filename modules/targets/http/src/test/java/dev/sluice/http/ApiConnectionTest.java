@@ -54,6 +54,14 @@ class ApiConnectionTest extends ApiFixture {
   }
 
   @Test
+  void readsARefusalThatComesBeforeTheBodyIsSent() {
+    server.answer("HTTP/1.1 413 Too Large\r\nContent-Length: 0\r\n\r\n" + HANG_UP);
+    ObjectNode reply = send("method", "POST", "url", server.origin(), "body", "x".repeat(900_000));
+    assertThat(reply.path("status").asInt()).as("%s", reply).isEqualTo(413);
+    assertThat(status("POST")).isEqualTo(200);
+  }
+
+  @Test
   void takesNoLeftoverForTheNextResponse() {
     for (String method : List.of("GET", "POST")) {
       server.answer(OK + "HTTP/1.1 500 Extra\r\nContent-Length: 0\r\n\r\n");

@@ -63,6 +63,16 @@ class ImportedRequestsTest extends ApiFixture {
   }
 
   @Test
+  void aRepeatedHeaderKeepsItsLinesAndCookiesShareOne() throws Exception {
+    try (var server = new RawServer()) {
+      String headers = "X-Tag: a\nx-tag: b\nCookie: c=1\ncookie: d=2\n";
+      load("a.http", "### twice\nGET " + server.origin() + "\n" + headers);
+      send("request", "twice");
+      assertThat(server.next()).contains("X-Tag: a\r\nx-tag: b\r\nCookie: c=1; d=2\r\n");
+    }
+  }
+
+  @Test
   void eachRequestGetsTheValueAboveItAndOneBadRequestSpoilsNoOther() throws IOException {
     ObjectNode summary =
         load(

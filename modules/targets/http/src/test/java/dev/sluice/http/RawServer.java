@@ -55,7 +55,7 @@ final class RawServer implements AutoCloseable {
     return "http://127.0.0.1:" + listener.getLocalPort();
   }
 
-  /** The next answers. Any after them are {@link #OK}. */
+  /** The next answers. Any after them are {@link #OK}. A 413 comes before the body is read. */
   void answer(String... next) {
     answers.addAll(List.of(next));
   }
@@ -95,8 +95,8 @@ final class RawServer implements AutoCloseable {
         if (head.contains("\r\nExpect: 100-continue")) {
           socket.getOutputStream().write("HTTP/1.1 100 Continue\r\n\r\n".getBytes(ISO_8859_1));
         }
-        requests.add(head + body(head, in));
         answer = answers.isEmpty() ? OK : answers.remove();
+        requests.add(answer.startsWith("HTTP/1.1 413") ? head : head + body(head, in));
         socket.getOutputStream().write(answer.replace(HANG_UP, "").getBytes(ISO_8859_1));
       } while (!answer.endsWith(HANG_UP));
       return null;

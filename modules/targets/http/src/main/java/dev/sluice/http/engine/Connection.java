@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
+import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
@@ -60,7 +61,25 @@ final class Connection implements AutoCloseable {
           Connection::bodyLength,
           null,
           null,
-          null);
+          null) {
+        // A server may refuse a large body and hang up before its end. Its answer is still read.
+        @Override
+        public void sendRequestEntity(ClassicHttpRequest request) throws HttpException {
+          try {
+            super.sendRequestEntity(request);
+          } catch (IOException hungUp) {
+            cutShort = true;
+          }
+        }
+
+        @Override
+        public void flush() throws IOException {
+          if (!cutShort) {
+            super.flush();
+          }
+        }
+      };
+  private boolean cutShort;
   private @Nullable ClassicHttpResponse response;
   private ByteArrayOutputStream body = new ByteArrayOutputStream();
 
@@ -103,7 +122,7 @@ final class Connection implements AutoCloseable {
       // The stream stays open, since closing it would read on to the end of an endless body.
       read(answer.getEntity().getContent());
     }
-    if (!EXECUTOR.keepAlive(request, answer, http, context)) {
+    if (cutShort || !EXECUTOR.keepAlive(request, answer, http, context)) {
       close();
     }
   }

@@ -46,7 +46,11 @@ final class ContentCoding {
               interruption,
               new SluiceException(
                   ErrorCode.CONNECTION_FAILED,
-                  "The response is not valid " + coding + ": " + e.getMessage() + ".",
+                  "The response is not valid "
+                      + coding
+                      + ": "
+                      + requireNonNullElse(e.getMessage(), "it ends early")
+                      + ".",
                   e));
     }
     return new WireResponse(response.status(), response.headers(), body, interruption);

@@ -161,6 +161,7 @@ final class SocketTransport implements Transport {
               .map(Throwable::getMessage)
               .filter(Objects::nonNull)
               .reduce((_, deeper) -> deeper)
+              .map(text -> text.replaceFirst("\\.$", ""))
               .map(
                   text ->
                       failure instanceof ConnectException ? text.toLowerCase(Locale.ROOT) : text);

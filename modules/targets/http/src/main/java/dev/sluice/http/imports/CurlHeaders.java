@@ -172,7 +172,7 @@ final class CurlHeaders {
         || (line.is("Accept") && !replaced.contains("Accept"))) {
       return new HeaderLine(line.name(), line.before(), value, line.after());
     }
-    built.repeatedHeader(line.name(), value);
+    built.headerLine(line.name(), value);
     return line;
   }
 }

@@ -8,7 +8,6 @@ import dev.sluice.http.model.RequestSpec;
 import dev.sluice.http.model.Template;
 import dev.sluice.http.model.Urls;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,30 +29,33 @@ final class RequestBuilder {
   @Nullable List<HeaderLine> layout;
   final List<Body.Part> parts = new ArrayList<>();
   private final Map<String, String> headers = new LinkedHashMap<>();
-  private final Map<String, String> spellings = new HashMap<>();
-  private final Map<String, Integer> counts = new HashMap<>();
 
-  /** A repeated header's values are joined, which means the same. */
+  /** Cookies are joined, since a request may have only one line of them. */
   void header(String name, String value) {
-    if (!MANAGED.matcher(name.strip()).matches()) {
-      String spelling =
-          spellings.computeIfAbsent(name.strip().toLowerCase(Locale.ROOT), _ -> name.strip());
+    if (name.strip().equalsIgnoreCase("Cookie") && header("cookie").isPresent()) {
       headers.merge(
-          spelling,
-          value.strip(),
-          (first, second) -> first + (spelling.equalsIgnoreCase("Cookie") ? "; " : ", ") + second);
+          key("cookie").orElseThrow(), value.strip(), (first, next) -> first + "; " + next);
+    } else if (!MANAGED.matcher(name.strip()).matches()) {
+      headerLine(name.strip(), value);
     }
   }
 
   /** A header that keeps a line of its own even if there is one of its name already. */
-  void repeatedHeader(String name, String value) {
-    int count = counts.merge(name.toLowerCase(Locale.ROOT), 1, Integer::sum);
-    spellings.putIfAbsent(name.toLowerCase(Locale.ROOT), name);
-    headers.put(count == 1 ? name : name + " (" + count + ")", value.strip());
+  void headerLine(String name, String value) {
+    long earlier =
+        headers.keySet().stream()
+            .map(RequestSpec::headerName)
+            .filter(name::equalsIgnoreCase)
+            .count();
+    headers.put(earlier == 0 ? name : name + " (" + (earlier + 1) + ")", value.strip());
   }
 
-  Optional<String> header(String lowerCaseName) {
-    return Optional.ofNullable(spellings.get(lowerCaseName)).map(headers::get);
+  private Optional<String> key(String name) {
+    return headers.keySet().stream().filter(name::equalsIgnoreCase).findFirst();
+  }
+
+  Optional<String> header(String name) {
+    return key(name).map(headers::get);
   }
 
   boolean isJson() {
@@ -63,12 +65,12 @@ final class RequestBuilder {
         .contains("json");
   }
 
-  void removeHeader(String lowerCaseName) {
-    headers.remove(spellings.remove(lowerCaseName));
+  void removeHeader(String name) {
+    headers.keySet().removeIf(key -> RequestSpec.headerName(key).equalsIgnoreCase(name));
   }
 
   void headerUnlessSet(String name, String value) {
-    if (header(name.toLowerCase(Locale.ROOT)).isEmpty()) {
+    if (header(name).isEmpty()) {
       header(name, value);
     }
   }
