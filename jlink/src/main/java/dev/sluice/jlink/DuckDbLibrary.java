@@ -1,8 +1,6 @@
 package dev.sluice.jlink;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -35,13 +33,7 @@ record DuckDbLibrary(Platform platform) {
     return platform.libraryFile("duckdb_java");
   }
 
-  /** Puts it beside the JDK's own libraries. */
   void unpackInto(Path image) throws IOException {
-    try (InputStream library = DuckDbLibrary.class.getResourceAsStream("/" + resource())) {
-      if (library == null) {
-        throw new IllegalStateException("DuckDB has no library for " + platform.label());
-      }
-      Files.copy(library, image.resolve(platform.isWindows() ? "bin" : "lib").resolve(fileName()));
-    }
+    platform.unpack("/" + resource(), image, fileName());
   }
 }

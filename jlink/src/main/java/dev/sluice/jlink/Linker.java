@@ -46,6 +46,7 @@ public final class Linker {
     linker.preferCiphers();
     SqliteLibrary.unpackInto(linker.image.resolve("lib"));
     new DuckDbLibrary(Platform.current()).unpackInto(linker.image);
+    new ZstdLibrary(Platform.current()).unpackInto(linker.image);
     new StartupCaches(
             List.of(linker.image.resolve("bin/java").toString()),
             linker.source.resolve("training.options"),
@@ -78,7 +79,8 @@ public final class Linker {
                 "--output",
                 image.toString(),
                 "--add-options=" + options,
-                "--exclude-resources=/" + DuckDbLibrary.MODULE + "/" + DuckDbLibrary.PREFIX + "*",
+                "--exclude-resources=/%s/%s*,%s"
+                    .formatted(DuckDbLibrary.MODULE, DuckDbLibrary.PREFIX, ZstdLibrary.RESOURCES),
                 "--no-header-files",
                 "--no-man-pages",
                 "--ignore-signing-information");

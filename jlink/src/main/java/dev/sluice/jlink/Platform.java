@@ -1,5 +1,9 @@
 package dev.sluice.jlink;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 
 /**
@@ -36,5 +40,15 @@ record Platform(String system, String processor) {
 
   String libraryFile(String name) {
     return isWindows() ? name + ".dll" : "lib" + name + (system.equals("macos") ? ".dylib" : ".so");
+  }
+
+  /** Puts a native library from the class path beside the JDK's own. */
+  void unpack(String resource, Path image, String fileName) throws IOException {
+    try (InputStream library = Platform.class.getResourceAsStream(resource)) {
+      if (library == null) {
+        throw new IllegalStateException("There is no " + fileName + " for " + label());
+      }
+      Files.copy(library, image.resolve(isWindows() ? "bin" : "lib").resolve(fileName));
+    }
   }
 }
