@@ -45,6 +45,7 @@ final class ColumnSurvey {
   private final @Nullable Integer firstYear;
   private final Set<String> units = new TreeSet<>();
   private final boolean verbatim;
+  private final boolean countsDays;
   private boolean flags = true;
   private boolean empty = true;
   private long values;
@@ -54,21 +55,25 @@ final class ColumnSurvey {
   private long addresses;
   private boolean paddedFraction;
   private @Nullable String centuryDoubt;
+  private boolean mayCountDays;
+  private @Nullable String serialDoubt;
   private boolean startsWithWord;
   private String firstWord = "";
 
   /** A column's type, and how each of its cells becomes a value. */
   record Reading(Rows.Column column, Function<String, @Nullable JsonNode> convert) {}
 
-  ColumnSurvey(String name, boolean verbatim, @Nullable Integer firstYear) {
+  ColumnSurvey(String name, boolean verbatim, boolean countsDays, @Nullable Integer firstYear) {
     this.name = name;
     this.verbatim = verbatim;
+    this.countsDays = countsDays;
+    mayCountDays = SerialDates.isDateName(name);
     this.firstYear = firstYear;
     dates = new Readings<>(DateOrder.values(), this::date);
   }
 
   static boolean isValue(String cell) {
-    var survey = new ColumnSurvey("", false, null);
+    var survey = new ColumnSurvey("", false, false, null);
     survey.add(cell, 0);
     return survey.values > survey.words;
   }
@@ -105,7 +110,7 @@ final class ColumnSurvey {
     if (verbatim || (words >= SURELY_TEXT && words == values && !flags)) {
       return;
     }
-    String text = normalized(cell);
+    String text = plain(cell);
     if (text.isEmpty() || NO_VALUE.contains(text)) {
       return;
     }
@@ -127,6 +132,7 @@ final class ColumnSurvey {
       return;
     }
     dates.ruleOut();
+    noteSerial(text, line);
     addresses += addresses == values - 1 && IP_ADDRESS.matcher(text).matches() ? 1 : 0;
     fractions += number.indexOf('.') >= 0 ? 1 : 0;
     paddedFraction |= number.endsWith("0") && number.indexOf('.') >= 0;
@@ -151,6 +157,15 @@ final class ColumnSurvey {
     }
   }
 
+  private void noteSerial(String number, long line) {
+    mayCountDays = mayCountDays && SerialDates.isLikely(number);
+    if (mayCountDays && serialDoubt == null) {
+      serialDoubt =
+          "Line %d: '%s' in the column '%s' could be a number, or a spreadsheet's date %s."
+              .formatted(line, number, name, SerialDates.spelledOut(number));
+    }
+  }
+
   Optional<DecimalMark> provenMark() {
     return isNumeric() ? numbers.proven() : Optional.empty();
   }
@@ -160,6 +175,10 @@ final class ColumnSurvey {
   }
 
   Reading reading(Conventions file) {
+    if (mayCountDays && serialDoubt != null) {
+      throw SluiceException.badParams(serialDoubt)
+          .hint("Read such numbers as dates with --serial-dates COLUMN, or " + KEEP);
+    }
     if (values > 0 && flags) {
       return typed("boolean", text -> BooleanNode.valueOf(text.equalsIgnoreCase("true")));
     }
@@ -235,9 +254,13 @@ final class ColumnSurvey {
     return new Reading(
         new Rows.Column(name, type),
         cell -> {
-          String text = normalized(cell);
+          String text = plain(cell);
           return text.isEmpty() || NO_VALUE.contains(text) ? null : convert.apply(text);
         });
+  }
+
+  private String plain(String cell) {
+    return countsDays ? SerialDates.spelledOut(normalized(cell)) : normalized(cell);
   }
 
   /** With full-width digits and no-break spaces as their plain forms. */

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV or TSV file, read twice: to learn what each column holds, then for its rows. */
@@ -70,7 +71,9 @@ final class DelimitedFile {
                   + " to keep it.");
     }
     List<String> names = columns.stream().map(ColumnSurvey::name).toList();
-    for (String wanted : options.textColumns()) {
+    for (String wanted :
+        Stream.concat(options.textColumns().stream(), options.serialDateColumns().stream())
+            .toList()) {
       if (!names.contains(wanted)) {
         throw SluiceException.unknown(ErrorCode.BAD_PARAMS, "column", wanted, names);
       }
@@ -146,7 +149,11 @@ final class DelimitedFile {
     for (String cell : header) {
       String name = ColumnSurvey.trimmed(cell);
       columns.add(
-          new ColumnSurvey(name, options.textColumns().contains(name), options.firstYear()));
+          new ColumnSurvey(
+              name,
+              options.textColumns().contains(name),
+              options.serialDateColumns().contains(name),
+              options.firstYear()));
     }
   }
 

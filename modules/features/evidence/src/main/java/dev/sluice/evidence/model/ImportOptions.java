@@ -14,6 +14,7 @@ public record ImportOptions(
     @Nullable DecimalMark decimal,
     @Nullable DateOrder dateOrder,
     @Nullable Integer firstYear,
+    List<String> serialDateColumns,
     List<String> textColumns) {
   public enum Format implements Labelled {
     CSV,

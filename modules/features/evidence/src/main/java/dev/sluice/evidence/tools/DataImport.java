@@ -40,6 +40,10 @@ record DataImport(
             min = 1000,
             max = 9000)
         @Nullable Integer firstYear,
+    @Arg(
+            value = "Columns in which a number such as 46094 is a spreadsheet's date.",
+            commaSeparated = true)
+        @Nullable List<String> serialDates,
     @Arg(value = "Columns to keep as text, exactly as written.", commaSeparated = true)
         @Nullable List<String> text)
     implements ToolInput {
@@ -58,6 +62,7 @@ record DataImport(
                 decimal,
                 dateOrder,
                 firstYear,
+                requireNonNullElse(serialDates, List.of()),
                 requireNonNullElse(text, List.of()))));
   }
 }

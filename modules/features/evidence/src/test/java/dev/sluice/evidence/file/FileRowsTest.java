@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FileRowsTest {
   private static final ImportOptions NONE =
-      new ImportOptions(null, null, null, null, null, null, null, null, List.of());
+      new ImportOptions(null, null, null, null, null, null, null, null, List.of(), List.of());
   private static final String CLEAN =
       "[id:integer, zip:text, amount:decimal, day:text] [\"1\",\"01234\",\"1234.50\",\"2026-01-13\"] [\"2\",\"90210\",\"-7.25\",\"2026-02-01\"]";
 
@@ -75,6 +75,19 @@ class FileRowsTest {
     assertThat(read(content, NONE)).hasToString(CLEAN);
   }
 
+  @Test
+  void aSpreadsheetsCountOfDaysIsADateInTheColumnsThatAreNamed() throws IOException {
+    var options =
+        new ImportOptions(
+            null, null, null, null, null, null, null, null, List.of("due"), List.of());
+    assertThat(
+            read("salary;due\n46094;46094\n52000;46106,9999884259\n41000;13.01.2026", options)
+                .toString()
+                .replace("\"", ""))
+        .isEqualTo(
+            "[salary:integer, due:text] [46094,2026-03-13] [52000,2026-03-25T23:59:59] [41000,2026-01-13]");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiterString = " => ",
@@ -98,6 +111,8 @@ class FileRowsTest {
         "region,sales,sales|,2025,2026|north,1,2 => Line 2 may belong to the header",
         "1,x|2,y => may be a header or a row",
         "a\tb|x\t1.200|y\t3 => could be 1.200 or 1200",
+        "a,Order Date|x,46094 => Line 2: '46094' in the column 'Order Date' could be a number, or a spreadsheet's date 2026-03-13",
+        "a,paidAt|x,2026-03-01|y,46094.5 => date 2026-03-13T12:00:00",
         "a,b|x,6/17/47 => could be 1947 or 2047",
         "name,city|Ann,Leeds|Bob,York,UK|Cy,Bath,UK|Di,Hull,UK => may be a title or data",
         "a,b|1,2||c,d,e|1,2,3|4,5,6|7,8,9 => may be a title or data",
@@ -120,6 +135,7 @@ class FileRowsTest {
             ImportOptions.DecimalMark.COMMA,
             ImportOptions.DateOrder.MDY,
             null,
+            List.of(),
             List.of());
     assertThat(read("1,234;01/02/2026\nTotal;\n", options).rows)
         .hasToString("[[\"1.234\",\"2026-01-02\"]]");
