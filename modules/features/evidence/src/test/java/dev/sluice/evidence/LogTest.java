@@ -129,6 +129,7 @@ class LogTest extends LocalCase {
       assertThat(capture(command).toString()).as(command).contains("nothing was kept");
     }
     assertThat(capture("sh -c 'ls gone 2>/dev/null | sort'").toString()).contains("hides its");
+    assertThat(capture("echo `ls gone 2>/dev/null`").toString()).contains("hides its");
     Map.of(
             "grep nothing app.log 2>/dev/null | wc -l", "0",
             "seq 1000000 2>/dev/null | head -1", "1",

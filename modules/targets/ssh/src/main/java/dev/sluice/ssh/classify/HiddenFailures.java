@@ -5,6 +5,7 @@ import static java.util.Comparator.reverseOrder;
 import dev.sluice.core.SluiceException;
 import dev.sluice.ssh.model.RemoteCommand;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -15,6 +16,8 @@ public final class HiddenFailures {
   /** A redirection, or the option that silences grep, rg or curl. */
   private static final Pattern HIDES_ERRORS =
       Pattern.compile("[2&]>|>&\\s*/|\\|&|(grep|curl)\\b[^|;]* -\\w*s|--no-messages|--silent");
+
+  private static final Pattern BACKTICKS = Pattern.compile("`[^`]*`");
 
   /**
    * Runs a program, and names its failure on the standard error that the line began with. Unlike
@@ -44,7 +47,8 @@ public final class HiddenFailures {
       return command;
     }
     ShellLine line = ShellParser.parse(command.text());
-    if (line.commands().stream().anyMatch(each -> hidesInAnotherShell(each.words()))) {
+    if (hidesInBackticks(command.text())
+        || line.commands().stream().anyMatch(each -> hidesInAnotherShell(each.words()))) {
       throw SluiceException.badParams(
               "The script of the inner shell hides its errors, so its output might not be whole.")
           .hint("Leave out its 2> or -s.");
@@ -56,6 +60,14 @@ public final class HiddenFailures {
         .filter(start -> !command.text().substring(start).matches("(?s)(time|set|exit)\\b.*"))
         .forEach(start -> text.insert(start, "checked "));
     return new RemoteCommand(CHECKED + text, command.cwd(), command.env(), command.stdin());
+  }
+
+  private static boolean hidesInBackticks(String text) {
+    return BACKTICKS
+        .matcher(text)
+        .results()
+        .map(MatchResult::group)
+        .anyMatch(HIDES_ERRORS.asPredicate());
   }
 
   private static boolean hidesInAnotherShell(List<Word> words) {
