@@ -76,6 +76,7 @@ class ApiConnectionTest extends ApiFixture {
         List.of(
             "Transfer-Encoding: chunked\r\n\r\n1\r\na\r\n1;x\r\nb\r\n0\r\nT: 1\r\n\r\n",
             "Content-Length: 2\r\nContent-Length: 2\r\n\r\nab",
+            "Transfer-Encoding: identity\r\nContent-Length: 2\r\n\r\nab",
             "\r\nab" + HANG_UP)) {
       server.answer(
           "HTTP/1.1 103 Hints\r\n\r\nHTTP/1.1 200\r\nContent-Type: text/plain\r\n" + rest);

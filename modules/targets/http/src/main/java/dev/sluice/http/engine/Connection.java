@@ -143,12 +143,16 @@ final class Connection implements AutoCloseable {
     }
   }
 
-  /** Some proxies repeat the length, which is allowed as long as it is the same. */
+  /** Some proxies repeat the length, and old servers call a plain body "identity". */
   private static long bodyLength(HttpMessage response) throws HttpException {
     Header[] lengths = response.getHeaders("Content-Length");
     if (Stream.of(lengths).map(Header::getValue).distinct().count() == 1) {
       response.removeHeaders("Content-Length");
       response.addHeader(lengths[0]);
+    }
+    Header coding = response.getFirstHeader("Transfer-Encoding");
+    if (coding != null && coding.getValue().equalsIgnoreCase("identity")) {
+      response.removeHeader(coding);
     }
     return DefaultContentLengthStrategy.INSTANCE.determineLength(response);
   }

@@ -1,5 +1,9 @@
 package dev.sluice.ssh.log;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.HexFormat;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -21,6 +25,10 @@ record LogFile(
 
   /** A CR with more after it, and no LF at all. */
   private static final Pattern CR_ONLY = Pattern.compile("(?!(..)*0a)(..)*0d..");
+
+  /** Blanks before a first stamp. They would make every line part of the entry above it. */
+  private static final Pattern MARGIN =
+      Pattern.compile("[ \\t]{1,40}(?=\\[?(\\d{4}[-/]\\d\\d[-/]|[A-Z][a-z]{2} [ \\d]\\d \\d\\d:))");
 
   static LogFile parse(String line) {
     String[] halves = line.split("\t", 2);
@@ -46,7 +54,8 @@ record LogFile(
   }
 
   /**
-   * The call in {@code functions.sh} that makes lines of UTF-8 out of it; empty if it has those.
+   * The call in {@code functions.sh} that makes plain lines of UTF-8 out of it; empty if it has
+   * those.
    */
   String decoder() {
     if (UTF_16LE.matcher(head).lookingAt()) {
@@ -55,7 +64,11 @@ record LogFile(
     if (UTF_16BE.matcher(head).lookingAt()) {
       return "from_encoding UTF-16BE";
     }
-    return CR_ONLY.matcher(head).lookingAt() ? "from_cr" : "";
+    if (CR_ONLY.matcher(head).lookingAt()) {
+      return "from_cr";
+    }
+    Matcher margin = MARGIN.matcher(new String(HexFormat.of().parseHex(head), ISO_8859_1));
+    return margin.lookingAt() ? "without_margin " + margin.end() : "";
   }
 
   /** Whether this is still the file that was listed earlier, at most with more in it. */

@@ -30,6 +30,11 @@ from_cr() {
   tr '\r' '\n'
 }
 
+# without_margin WIDTH moves the blanks to the end of each line, so that offsets still hold.
+without_margin() {
+  sed "s/^\\([[:blank:]]\\{$1\\}\\)\\(.*[^$(printf '\r')]\\)/\\2\\1/"
+}
+
 readable() {
   [ -r "$1" ] || {
     printf '%s\n' "$1: cannot be read" >&2

@@ -251,6 +251,15 @@ class LogFormatsTest {
   }
 
   @Test
+  void aMarginBeforeEveryLineChangesNothing() throws IOException {
+    String log = "2026-03-01T10:00:00Z INFO fine\n2026-03-01T10:00:01Z ERROR no\n\tat x\n";
+    List<LogEntry> found = search(LocalHost.PLAIN, write(log.indent(2)), null, Level.ERROR, 0);
+    assertThat(found).map(LogEntry::time).containsExactly(Instant.parse("2026-03-01T10:00:01Z"));
+    assertThat(found.getFirst().text().lines().map(String::stripTrailing))
+        .containsExactly("2026-03-01T10:00:01Z ERROR no", "\tat x");
+  }
+
+  @Test
   void groupingKeepsTheStatus() throws IOException {
     var similar = new SimilarEntries(text -> text);
     String request = "10.0.0.%d - - [01/Mar/2026:10:00:00 +0000] \"GET /pay HTTP/1.1\" %d 16\n";
