@@ -42,6 +42,39 @@ class ChangeByKeyTest extends ChangeTest {
   }
 
   @Test
+  void codeThatWritesIsNotRunByTheReadThatJudgesIt() {
+    use(
+        Engine.POSTGRES,
+        T
+            + """
+            create table stock(n int); insert into stock values (9);
+            create function take() returns int language sql as 'delete from stock; select 7';
+            create function pure() returns int language sql stable as 'select take()';
+            create table guarded(id int primary key, v text); insert into guarded values (1, 'a');
+            alter table guarded enable row level security;
+            create policy reading on guarded for select using (take() = 7);
+            create policy writing on guarded for update using (true)""");
+    Map<String, List<String>> before = dump();
+    failed("CONFIRMATION_REQUIRED", unconfirmed("update t set id = pure() where id = 1"));
+    failed("CONFLICT", unconfirmed("insert into t values (pure(), 'x') on conflict do nothing"));
+    grantOnly(Engine.POSTGRES, "guarded", "stock");
+    failed("CONFIRMATION_REQUIRED", unconfirmed("update guarded set v = 'x' where id = 1"));
+    assertThat(dump()).isEqualTo(before);
+  }
+
+  @Test
+  void aFunctionThatIsOnlyDeclaredHarmlessIsWatched() {
+    use(Engine.MARIADB, T + "create table stock(n int); insert into stock values (9)");
+    database.run(
+        "create function pure() returns int deterministic begin delete from stock; return 7; end");
+    Map<String, List<String>> before = dump();
+    String sql = "update t set v = pure() where id = 1";
+    failed("CONFLICT", unconfirmed(sql));
+    failed("CONFIRMATION_REQUIRED", unconfirmed(sql));
+    assertThat(dump()).isEqualTo(before);
+  }
+
+  @Test
   void itOpensNoSessionForAPreview() {
     use(Engine.POSTGRES, T);
     done(unconfirmed(UPDATE));

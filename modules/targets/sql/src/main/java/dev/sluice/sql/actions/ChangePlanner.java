@@ -80,18 +80,19 @@ final class ChangePlanner {
     Step step = steps.getFirst();
     return steps.size() == 1
         && step.change().filter(RowChange::mayBeNarrow).isPresent()
-        && !step.locksInSubquery();
+        && !step.hasSubquery();
   }
 
   /**
    * Reads in the write's own transaction, which then need not read again. That is before it has
-   * been judged, so it is only for a change that locks no more than the row that it names, and
-   * calls nothing with an effect.
+   * been judged, and outside the read-only mode. So it is only for a change that locks no more than
+   * the row that it names, and whose reading runs none of the database's own code.
    */
   Optional<ChangePlan> lock(Session session) {
     RowChange change = steps.getFirst().change().orElseThrow();
     Supplier<Shape> shape = shapes.expect(session, change.table());
-    if (unsafeCall(session).isPresent()
+    if (callsFunction(session)
+        || shape.get().facts().contains(Shape.Fact.ROW_SECURITY)
         || !irreversible(session).isEmpty()
         || !shapes.isNarrow(session, shape.get(), change)) {
       return Optional.empty();
@@ -107,14 +108,20 @@ final class ChangePlanner {
     Optional<String> unsafeCall = unsafeCall(session);
     List<String> irreversible = irreversible(session);
     boolean byKeys = ChangePlan.bindsAllKeys(execute);
-    return plan(
-        steps.stream()
-            .map(
-                step ->
-                    StepPlan.read(step, unsafeCall.isPresent(), byKeys, shapes, session, access))
-            .toList(),
-        unsafeCall,
-        irreversible);
+    ChangePlan plan =
+        plan(
+            steps.stream()
+                .map(
+                    step ->
+                        StepPlan.read(
+                            step, unsafeCall.isPresent(), byKeys, shapes, session, access))
+                .toList(),
+            unsafeCall,
+            irreversible);
+    if (unsafeCall.isEmpty() && callsFunction(session)) {
+      plan.hazards().call();
+    }
+    return plan;
   }
 
   private ChangePlan plan(
@@ -146,6 +153,15 @@ final class ChangePlanner {
       Reads.check(session, running, SEQUENCE_FUNCTIONS);
     }
     return Reads.unsafeCall(session, running, SEQUENCE_FUNCTIONS);
+  }
+
+  /** A stored function may write, whatever it is declared to do. */
+  private boolean callsFunction(Session session) {
+    return session.engine().has(Trait.STORED_FUNCTIONS)
+        && session.driver().suspects(session, running.mentions(), true).stream()
+            .anyMatch(
+                suspect ->
+                    suspect.definition() == null && !SEQUENCE_FUNCTIONS.contains(suspect.name()));
   }
 
   private List<String> irreversible(Session session) {

@@ -55,13 +55,13 @@ record Step(SqlStatement statement, Sql sql, Kind kind, Optional<RowChange> chan
 
   /** Its parts as a preview may query them, which takes no locks. */
   Optional<RowChange> readable() {
-    return change.isPresent() && locksInSubquery()
+    return change.isPresent() && statement.tokens().stream().anyMatch(token -> token.is("for"))
         ? RowChanges.withoutLocks(statement, sql.params())
         : change;
   }
 
-  boolean locksInSubquery() {
-    return statement.tokens().stream().anyMatch(token -> token.is("for"));
+  boolean hasSubquery() {
+    return statement.tokens().stream().anyMatch(token -> token.is("select") || token.is("table"));
   }
 
   Step withoutCalls() {

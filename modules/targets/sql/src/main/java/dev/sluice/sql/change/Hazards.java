@@ -20,6 +20,7 @@ public final class Hazards {
   private final Set<String> uncounted = new LinkedHashSet<>();
   private boolean unseenDatabases;
   private boolean cascades;
+  private boolean calls;
 
   /** Notes that rows of a table are inserted, updated or deleted. */
   void touch(Shape shape, Fact event) {
@@ -51,6 +52,11 @@ public final class Hazards {
     cascades = true;
   }
 
+  /** Notes that a statement calls a stored function. */
+  public void call() {
+    calls = true;
+  }
+
   public boolean cascades() {
     return cascades;
   }
@@ -77,7 +83,7 @@ public final class Hazards {
 
   /** Whether code may run with it. */
   public boolean runsCode() {
-    return !triggers.isEmpty() || !unseenTriggers.isEmpty();
+    return calls || !triggers.isEmpty() || !unseenTriggers.isEmpty();
   }
 
   /** Whether it may change rows that no count would show. */

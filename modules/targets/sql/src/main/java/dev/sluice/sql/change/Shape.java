@@ -37,6 +37,8 @@ public record Shape(
     /** The same, but only for tables of other databases. */
     UNSEEN_DATABASES,
     UNSEEN_TRIGGERS,
+    /** Policies, which may call functions, decide which rows it sees. */
+    ROW_SECURITY,
 
     /** The server is set not to count changed rows. */
     UNCOUNTED

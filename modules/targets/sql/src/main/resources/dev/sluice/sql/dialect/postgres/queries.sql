@@ -106,7 +106,8 @@ select kind, a, b, c, d, e, f from given, lateral (
       when relkind = 'r' and relhassubclass then 'has tables that inherit from it' end as d,
     concat_ws(' ', case when has_table_privilege(oid, 'select') and has_schema_privilege(relnamespace, 'usage') then 'select' end,
       case when has_table_privilege(oid, 'insert') then 'insert' end, case when has_table_privilege(oid, 'delete') then 'delete' end,
-      case when has_any_column_privilege(oid, 'update') then 'update lock' end,  case when current_setting('track_counts') = 'off' then 'uncounted' end) as e,
+      case when has_any_column_privilege(oid, 'update') then 'update lock' end, case when relrowsecurity then 'row_security' end,
+      case when current_setting('track_counts') = 'off' then 'uncounted' end) as e,
     null as f
   from pg_class c where oid = given.oid
   union all
