@@ -49,6 +49,24 @@ class AgentGuidanceTest {
   }
 
   @Test
+  void aNoteFollowsItsConnectionAndIsDeletedWithIt() {
+    Object[] web = {
+      "name", "web", "host", "127.0.0.1", "username", "app", "password", "long-Secret-1"
+    };
+    sluice.setUp("ssh_create_connection", web);
+    sluice.setUp("workspace_note", "connection", "web", "text", "Runs the shop.");
+    sluice.setUp("ssh_update_connection", "name", "web", "newName", "old");
+    sluice.setUp("ssh_create_connection", web);
+    assertThat(sluice.asAgent("workspace_current").findParents("notes"))
+        .extracting(connection -> connection.path("name").asText())
+        .containsExactly("old");
+
+    sluice.setUp("ssh_delete_connection", "name", "old");
+    sluice.setUp("ssh_update_connection", "name", "web", "newName", "old");
+    assertThat(sluice.asAgent("workspace_current").findParents("notes")).isEmpty();
+  }
+
+  @Test
   void aNameIsPlacedOnlyInAWorkspaceThatTheCallerReaches() {
     sluice.setUp("workspace_create", "name", "unreached");
     sluice.setUp(

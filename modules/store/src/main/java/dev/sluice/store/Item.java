@@ -20,19 +20,25 @@ final class Item {
   static final String COLUMNS =
       "workspace, kind, name, stamp, revision, operator_made, agent_edited, created_at, updated_at, body";
 
+  private static final int LARGE = 64 << 10;
+
   final ItemGroup group;
   final String name;
   final long stamp;
   final long revision;
 
-  /** Null once removed. The row stays, to tell other processes and to keep revisions growing. */
-  final @Nullable String body;
+  final int characters;
 
   private final boolean operatorMade;
   private final boolean agentEdited;
   private final long createdAt;
   private final long updatedAt;
   private volatile @Nullable Saved<?> parsed;
+
+  /**
+   * A large one is dropped once it is parsed, so that listing takes no more memory than starting.
+   */
+  private volatile @Nullable String body;
 
   Item(ResultSet row) throws SQLException {
     group = new ItemGroup(row.getString(1), row.getString(2));
@@ -43,7 +49,9 @@ final class Item {
     agentEdited = row.getBoolean(7);
     createdAt = row.getLong(8);
     updatedAt = row.getLong(9);
-    body = row.getString(10);
+    String text = row.getString(10);
+    characters = text == null ? 0 : text.length();
+    body = text;
   }
 
   Item(DataInput in) throws IOException {
@@ -55,7 +63,9 @@ final class Item {
     agentEdited = in.readBoolean();
     createdAt = in.readLong();
     updatedAt = in.readLong();
-    body = readText(in);
+    String text = readText(in);
+    characters = text.length();
+    body = text;
   }
 
   void writeTo(DataOutput out) throws IOException {
@@ -68,7 +78,7 @@ final class Item {
     out.writeBoolean(agentEdited);
     out.writeLong(createdAt);
     out.writeLong(updatedAt);
-    writeText(out, requireNonNull(body));
+    writeText(out, body());
   }
 
   // writeUTF stops at 64 KiB.
@@ -97,13 +107,27 @@ final class Item {
               agentEdited,
               Instant.ofEpochMilli(createdAt),
               Instant.ofEpochMilli(updatedAt),
-              Json.read(requireNonNull(body), type));
+              Json.read(body(), type));
       parsed = saved;
+      if (characters > LARGE && !holdsSecret()) {
+        body = null;
+      }
     }
     return (Saved<T>) saved;
   }
 
+  /** The row stays, to tell other processes and to keep revisions growing. */
+  boolean isRemoved() {
+    return characters == 0;
+  }
+
+  String body() {
+    String text = body;
+    return text != null ? text : Json.write(requireNonNull(parsed).value());
+  }
+
   boolean holdsSecret() {
-    return body != null && body.contains('"' + Secret.FIELD + '"');
+    String text = body;
+    return text != null && text.contains('"' + Secret.FIELD + '"');
   }
 }

@@ -2,15 +2,18 @@ package dev.sluice.store;
 
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
+import dev.sluice.core.saved.ConnectionNote;
 import dev.sluice.core.saved.Edit;
 import dev.sluice.core.saved.ItemGroup;
 import dev.sluice.core.saved.Saved;
+import dev.sluice.core.saved.TargetConnection;
 import dev.sluice.core.saved.Workspace;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies edits inside one transaction, refusing any whose item has changed since it was planned.
@@ -51,9 +54,10 @@ final class ItemWriter {
     Saved<?> previous = put.previous();
     if (previous != null) {
       erase(group, previous);
+      moveNote(group, previous, put.name());
     }
     Optional<Item> occupant = read(group, put.name());
-    if (occupant.filter(item -> item.body != null).isPresent()) {
+    if (occupant.filter(item -> !item.isRemoved()).isPresent()) {
       throw changedMeanwhile(put.name());
     }
     String body = Json.write(vault.sealAll(Json.tree(put.value())));
@@ -87,9 +91,29 @@ final class ItemWriter {
 
   private void remove(ItemGroup group, Saved<?> item) throws SQLException {
     erase(group, item);
+    moveNote(group, item, null);
     if (item.value() instanceof Workspace workspace) {
       statements.update(ERASE + " where workspace = ?", stamp, workspace.id());
       statements.update("delete from entry where workspace = ?", workspace.id());
+    }
+  }
+
+  /** A connection's note takes its new name, and is removed with it if there is none. */
+  private void moveNote(ItemGroup group, Saved<?> item, @Nullable String newName)
+      throws SQLException {
+    if (!(item.value() instanceof TargetConnection connection) || item.name().equals(newName)) {
+      return;
+    }
+    ItemGroup notes = ItemGroup.of(ConnectionNote.class, group.workspace());
+    Item found = read(notes, ConnectionNote.key(connection, item.name())).orElse(null);
+    if (found == null || found.isRemoved()) {
+      return;
+    }
+    Saved<ConnectionNote> note = found.as(ConnectionNote.class);
+    if (newName == null) {
+      erase(notes, note);
+    } else {
+      var _ = put(new Edit.Put(notes, ConnectionNote.key(connection, newName), note.value(), note));
     }
   }
 

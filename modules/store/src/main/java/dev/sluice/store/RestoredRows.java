@@ -43,7 +43,10 @@ record RestoredRows(Statements statements, Clock clock) {
         return;
       }
       // A changed item gets a new revision, so that no revision stands for two contents.
-      revision = body.equals(live.body) ? live.revision : Math.max(revision, live.revision + 1);
+      revision =
+          !live.isRemoved() && body.equals(live.body())
+              ? live.revision
+              : Math.max(revision, live.revision + 1);
     }
     statements.update("delete from item" + ITEM_KEY, key);
     statements.update(
@@ -85,7 +88,7 @@ record RestoredRows(Statements statements, Clock clock) {
   }
 
   private static boolean isSameToken(Item live, ItemJson saved) {
-    return live.body != null
-        && Json.read(live.body, JsonNode.class).path("id").equals(saved.body().path("id"));
+    return !live.isRemoved()
+        && Json.read(live.body(), JsonNode.class).path("id").equals(saved.body().path("id"));
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Json;
@@ -64,7 +63,7 @@ public final class Snapshot {
 
   /** The size of all items, which every process holds in memory. */
   long characters() {
-    return allItems().stream().mapToLong(item -> requireNonNull(item.body).length()).sum();
+    return allItems().stream().mapToLong(item -> item.characters).sum();
   }
 
   List<Item> allItems() {
@@ -86,13 +85,13 @@ public final class Snapshot {
           touched.computeIfAbsent(
               item.group,
               key -> new TreeMap<>(groups.getOrDefault(key, Collections.emptySortedMap())));
-      if (item.body == null) {
+      if (item.isRemoved()) {
         group.remove(item.name);
       } else {
         group.put(item.name, item);
       }
       if (item.holdsSecret()) {
-        Vault.secretsIn(Json.read(requireNonNull(item.body), JsonNode.class))
+        Vault.secretsIn(Json.read(item.body(), JsonNode.class))
             .forEach((_, secret) -> newSecrets.add(secret));
       }
       newStamp = Math.max(newStamp, item.stamp);

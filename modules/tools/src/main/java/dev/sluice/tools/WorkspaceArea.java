@@ -6,13 +6,13 @@ import dev.sluice.core.area.AreaContext;
 import dev.sluice.core.area.Binder;
 import dev.sluice.core.plan.Operation;
 import dev.sluice.core.saved.ActiveWorkspace;
+import dev.sluice.core.saved.ConnectionNote;
 import dev.sluice.core.saved.Variable;
 import dev.sluice.core.saved.Workspace;
 import dev.sluice.core.tool.ToolInput;
 import dev.sluice.tools.home.ExportAction;
 import dev.sluice.tools.home.HomeOperation;
 import dev.sluice.tools.home.ImportAction;
-import dev.sluice.tools.workspace.ConnectionNote;
 import dev.sluice.tools.workspace.WorkspaceTools;
 import java.util.List;
 

@@ -7,6 +7,7 @@ import dev.sluice.core.Policy;
 import dev.sluice.core.people.ApprovalRules;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.ConnectionNote;
 import dev.sluice.core.saved.Kind;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.TargetConnection;
@@ -42,7 +43,7 @@ record WorkspaceCurrent() implements ToolInput {
               .put("area", saved.value().area())
               .setAll(saved.value().describe());
       scope
-          .find(ConnectionNote.class, ConnectionNote.key(saved))
+          .find(ConnectionNote.class, ConnectionNote.key(saved.value(), saved.name()))
           .ifPresent(note -> connection.setAll(note.value().describe()));
     }
     // A token that was given only some tools learns no more than those need.

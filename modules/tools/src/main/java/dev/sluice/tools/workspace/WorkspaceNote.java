@@ -7,6 +7,7 @@ import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Scope;
+import dev.sluice.core.saved.ConnectionNote;
 import dev.sluice.core.saved.Saved;
 import dev.sluice.core.saved.TargetConnection;
 import dev.sluice.core.tool.Arg;
@@ -39,7 +40,7 @@ record WorkspaceNote(
     if (text == null && logs == null) {
       throw SluiceException.badParams("Give 'text' or 'logs'.").detail("missing", "text");
     }
-    String key = ConnectionNote.key(named(scope));
+    String key = ConnectionNote.key(named(scope).value(), connection);
     ConnectionNote before =
         scope
             .find(ConnectionNote.class, key)

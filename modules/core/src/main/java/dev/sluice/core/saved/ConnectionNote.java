@@ -1,22 +1,18 @@
-package dev.sluice.tools.workspace;
+package dev.sluice.core.saved;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
-import dev.sluice.core.saved.Saved;
-import dev.sluice.core.saved.Stored;
-import dev.sluice.core.saved.TargetConnection;
-import dev.sluice.core.saved.Visibility;
 import java.util.List;
 
 /** What the operator tells agents about a connection, and where its logs are. */
 @Stored(id = "connection_note", label = "note", visibility = Visibility.WORKSPACE)
 public record ConnectionNote(String text, List<String> logs) {
   /** A database and a host may share a name. */
-  static String key(Saved<TargetConnection> connection) {
-    return connection.value().area() + "/" + connection.name();
+  public static String key(TargetConnection connection, String name) {
+    return connection.area() + "/" + name;
   }
 
-  ObjectNode describe() {
+  public ObjectNode describe() {
     ObjectNode description = Json.object();
     if (!text.isEmpty()) {
       description.put("notes", text);
