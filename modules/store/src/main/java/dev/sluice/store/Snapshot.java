@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.Lazy;

@@ -81,6 +81,18 @@ class BoundsTest {
   }
 
   @Test
+  void aLargeItemThatWasReadIsWholeInTheNextProcess() {
+    Store store = Storage.open(home()).store();
+    store.apply(large("first"), true);
+    List<Saved<Variable>> read = store.snapshot().list("w", Variable.class);
+    store.apply(large("second"), true);
+    assertThat(store.snapshot().characters()).isGreaterThan(8_000_000);
+    assertThat(Storage.open(home()).store().snapshot().list("w", Variable.class))
+        .hasSize(2)
+        .startsWith(read.getFirst());
+  }
+
+  @Test
   void undoRecordsAreBackedUpMovedToASharedStoreAndExpire() {
     Store store = Storage.open(home(), clock).store();
     store.keepChangeRecord("w", "db:1", new Undo("old"), WEEK);

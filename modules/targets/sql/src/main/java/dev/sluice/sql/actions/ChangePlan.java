@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.Classification;
 import dev.sluice.core.Json;
+import dev.sluice.core.SluiceException;
 import dev.sluice.sql.change.Footprint;
 import dev.sluice.sql.change.Hazards;
 import dev.sluice.sql.change.Journal;
@@ -161,6 +162,29 @@ record ChangePlan(
                             || step.isOpaque()
                             || step.rows() == null
                             || step.step().change().orElse(null) instanceof RowChange.Insert));
+  }
+
+  /** Where a rollback would come too late, the rows are compared before the statement. */
+  void checkAhead(Reach.Found found) {
+    Long expected = execute.expectedRows();
+    Long max = execute.maxRows();
+    if (steps.size() > 1 || found.rows() == null) {
+      return;
+    }
+    if (expected != null && !expected.equals(found.rows())) {
+      throw SluiceException.conflict(
+          "It would touch "
+              + found.rows()
+              + " rows, not the expected "
+              + expected
+              + ", so nothing was changed.");
+    }
+    if (max == null
+        ? !found.footprint().isWithin(shown())
+        : found.footprint().changes().sum().total() > max) {
+      throw SluiceException.conflict(
+          "It would touch other rows than its preview showed, so nothing was changed.");
+    }
   }
 
   static Classification touching(long rows) {

@@ -136,7 +136,7 @@ final class WatchedRun {
                         planned.depth(),
                         ChangePlan.bindsAllKeys(plan.execute())));
     if (reach != null && !plan.irreversible().isEmpty()) {
-      checkAhead(reach.found());
+      plan.checkAhead(reach.found());
     }
     ChangeSupport support = session.driver().changes();
     boolean code =
@@ -253,29 +253,6 @@ final class WatchedRun {
       throw failure
           .detail("statement", plan.steps().size() > 1 ? place + 1 : null)
           .detail("warnings", plan.irreversible().isEmpty() ? null : plan.irreversible());
-    }
-  }
-
-  /** Where a rollback would come too late, the rows are compared before the statement. */
-  private void checkAhead(Reach.Found found) {
-    Long expected = plan.execute().expectedRows();
-    Long max = plan.execute().maxRows();
-    if (plan.steps().size() > 1 || found.rows() == null) {
-      return;
-    }
-    if (expected != null && !expected.equals(found.rows())) {
-      throw SluiceException.conflict(
-          "It would touch "
-              + found.rows()
-              + " rows, not the expected "
-              + expected
-              + ", so nothing was changed.");
-    }
-    if (max == null
-        ? !found.footprint().isWithin(plan.shown())
-        : found.footprint().changes().sum().total() > max) {
-      throw SluiceException.conflict(
-          "It would touch other rows than its preview showed, so nothing was changed.");
     }
   }
 
