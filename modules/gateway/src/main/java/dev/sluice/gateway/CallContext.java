@@ -146,9 +146,18 @@ record CallContext(
   }
 
   @Override
-  public Call streamingTo(RowSink sink) {
+  public void stream(Operation<?> operation, RowSink sink) {
     Request streaming = request.streamingTo(new MaskedRows(trace::masker, sink));
-    return new CallContext(parts, scope, tool, options, streaming, trace, clearance);
+    var call = new CallContext(parts, scope, tool, options, streaming, trace, clearance);
+    var _ = call.nested(operation).run();
+    call.finishRows();
+  }
+
+  /** Gives the sink the rows that masking has held back. */
+  void finishRows() {
+    if (request.rows() instanceof MaskedRows rows) {
+      rows.finish();
+    }
   }
 
   @Override

@@ -7,10 +7,13 @@ import dev.sluice.core.area.Pseudonyms;
 import dev.sluice.core.text.Pseudonym;
 import dev.sluice.policy.mask.PersonalValue;
 import dev.sluice.policy.mask.PseudonymMasker;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 
 /** The pseudonyms that one call shows and takes back. */
 final class CallPseudonyms implements Pseudonyms {
@@ -22,6 +25,9 @@ final class CallPseudonyms implements Pseudonyms {
           : recognised.valueOf(pseudonym).or(() -> marked.valueOf(pseudonym));
     }
   }
+
+  private static final List<Duration> WAITS =
+      List.of(Duration.ofMillis(50), Duration.ofMillis(350));
 
   private final Books books;
   private final boolean shown;
@@ -55,6 +61,7 @@ final class CallPseudonyms implements Pseudonyms {
     String value =
         books
             .valueOf(pseudonym)
+            .or(() -> valueAfterWaiting(pseudonym))
             .orElseThrow(
                 () ->
                     SluiceException.badParams(
@@ -65,6 +72,17 @@ final class CallPseudonyms implements Pseudonyms {
                             "Copy it exactly from a result. An old one is known again once you have read its value anew."));
     passed.put(value, pseudonym);
     return value;
+  }
+
+  /** Another process may have just shown it, and still be storing its value. */
+  private Optional<String> valueAfterWaiting(Pseudonym pseudonym) {
+    return WAITS.stream()
+        .flatMap(
+            wait -> {
+              LockSupport.parkNanos(wait.toNanos());
+              return books.valueOf(pseudonym).stream();
+            })
+        .findFirst();
   }
 
   Masker over(Masker secrets) {

@@ -36,7 +36,9 @@ record Dispatch(
     deadline.allow(
         requireNonNullElse(planned.call().options().timeoutMs(), CallOptions.DEFAULT_TIMEOUT_MS));
     try (var _ = deadlines.watch(request.cancellation(), deadline)) {
-      return planned.judge().carryOut(planned.plan());
+      ObjectNode result = planned.judge().carryOut(planned.plan());
+      planned.call().finishRows();
+      return result;
     }
   }
 

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.core.area.Masker;
+import dev.sluice.core.rows.MaskingBuffer;
 import dev.sluice.core.rows.RowSink;
 import dev.sluice.core.rows.Rows;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Masks rows on their way to a sink, as they would be masked in a result. */
@@ -17,7 +17,7 @@ final class MaskedRows implements RowSink {
   private final Supplier<Masker> maskers;
 
   private final RowSink sink;
-  private @Nullable UnaryOperator<ArrayNode> mask;
+  private @Nullable MaskingBuffer buffer;
 
   MaskedRows(Supplier<Masker> maskers, RowSink sink) {
     this.maskers = maskers;
@@ -27,7 +27,12 @@ final class MaskedRows implements RowSink {
   @Override
   public void columns(List<Rows.Column> columns) {
     Masker masker = maskers.get();
-    mask = masker.forRows(columns.stream().map(Rows.Column::name).toList());
+    finish();
+    buffer =
+        new MaskingBuffer(
+            masker,
+            columns.stream().map(Rows.Column::name).toList(),
+            (_, shown) -> sink.row(shown));
     sink.columns(
         columns.stream()
             .map(column -> new Rows.Column(masker.mask(column.name()), column.type()))
@@ -41,6 +46,13 @@ final class MaskedRows implements RowSink {
 
   @Override
   public boolean row(ArrayNode values) {
-    return sink.row(requireNonNull(mask, "Rows came before their columns").apply(values));
+    return requireNonNull(buffer, "Rows came before their columns").add(values);
+  }
+
+  /** Must follow the last row. */
+  void finish() {
+    if (buffer != null) {
+      buffer.finish();
+    }
   }
 }

@@ -103,8 +103,8 @@ public interface Call {
    */
   Call detached(Scope scope);
 
-  /** This call for nested work that gives its rows, masked, to {@code sink}. */
-  Call streamingTo(RowSink sink);
+  /** Runs a {@link #nested} operation, which gives its rows, masked, to {@code sink}. */
+  void stream(Operation<?> operation, RowSink sink);
 
   /** This call for work that can be stopped while the rest of it goes on. */
   Call stoppedBy(Cancellation cancellation);

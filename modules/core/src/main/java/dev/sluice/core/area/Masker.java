@@ -31,6 +31,9 @@ public interface Masker {
   /** Masks rows under these column names. A row with nothing to mask comes back itself. */
   UnaryOperator<ArrayNode> forRows(List<String> columns);
 
+  /** Whether, under any of these names, the other cells of a column decide what is masked. */
+  boolean judgesWholeColumns(List<String> columns);
+
   /** Masks one column's cells as {@link #forRows} would, mostly without making their values. */
   Cells forCells(String column);
 

@@ -34,8 +34,8 @@ final class NumberColumn {
   NumberColumn(List<JsonNode> cells) {
     List<String> values =
         cells.stream()
-            .map(cell -> cell.asText(""))
-            .filter(text -> !text.isEmpty())
+            .map(cell -> PlainValues.unquoted(cell.asText("")))
+            .filter(text -> !text.isEmpty() && !text.equals("NULL"))
             .distinct()
             .toList();
     if (values.stream().allMatch(value -> Words.isDigits(value, 10))) {

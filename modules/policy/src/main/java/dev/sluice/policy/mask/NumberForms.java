@@ -46,8 +46,8 @@ final class NumberForms {
   private static final Form GROUPED_CARD =
       new Form(
           Kind.CARD,
-          "[2-6]\\d{3}([ -])(?:\\d{4}\\1\\d{4}\\1\\d{4}|\\d{6}\\1\\d{4,5})",
-          NumberForms::isCard);
+          "[2-6]\\d{3}([ +-]|%20)(?:\\d{4}\\1\\d{4}\\1\\d{4}|\\d{6}\\1\\d{4,5})",
+          written -> isCard(written.replace("%20", "")));
   private static final Form IBAN =
       new Form(
           Kind.IBAN,
@@ -89,7 +89,9 @@ final class NumberForms {
       // A short word after an IBAN looks like its last group, so shorter matches are tried too.
       while (layout.lookingAt()) {
         if (Words.endsAt(text, layout.end()) && form.check().test(layout.group())) {
-          return new PersonalValue(form.kind(), new Span(start, layout.end()), layout.group());
+          // A form or a URL writes a space in one of these ways.
+          String value = layout.group().replace("%20", " ").replace('+', ' ');
+          return new PersonalValue(form.kind(), new Span(start, layout.end()), value);
         }
         layout.region(start, Math.max(start, text.lastIndexOf(' ', layout.end() - 1)));
       }

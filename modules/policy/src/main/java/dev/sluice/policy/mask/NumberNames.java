@@ -2,6 +2,7 @@ package dev.sluice.policy.mask;
 
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * What the name of a column, a field or a key in a text says of a long number under it. By its
@@ -14,10 +15,15 @@ final class NumberNames {
   private static final Set<String> IDS =
       Words.setOf(
           "id sku ean gtin imei barcode order orderno ordernumber invoice invoiceno invoicenumber trackingno trackingnumber serialno serialnumber trace span snowflake seq sequence offset timestamp epoch micro nano");
-  private static final Set<String> NO_IDS = Words.setOf("paid valid void said cardid");
+  private static final Set<String> NO_IDS = Words.setOf("paid valid void said cardid cardnumberid");
   private static final Set<String> HASHES = Words.setOf("sha hash digest checksum");
   private static final Set<String> CARDS =
-      Words.setOf("pan card cardno cardnum cardnumber cc ccnum ccnumber");
+      Words.setOf("pan card cardno cardnum cardnumber cc ccno ccnum ccnumber");
+  private static final Pattern IN_SENTENCE = Pattern.compile(":? *");
+  private static final Pattern WRITTEN_AS_ID =
+      Pattern.compile(
+          "(?i:id|.*[_-].*|(?:user|order|trace|span|request|tx|uu|gu)id)|.*\\p{Ll}\\p{Lu}.*");
+  private static final Pattern OF_CARD = Pattern.compile("(?i)\\b(card|visa|amex|mastercard)\\b");
 
   private NumberNames() {}
 
@@ -46,15 +52,24 @@ final class NumberNames {
       start--;
     }
     String name = text.substring(start, end);
-    // In a sentence, a word may end as an id does by chance.
-    return isId(name)
-        && (!text.substring(end, number).isBlank() || name.matches("(?i:.*_id|id)|.*Id"));
+    String separators = text.substring(end, number);
+    if (!isId(name) || !IN_SENTENCE.matcher(separators).matches()) {
+      return isId(name);
+    }
+    // In a sentence, a word such as David may end as an id does, and a card may be for an order.
+    return WRITTEN_AS_ID.matcher(name).matches()
+        || (!separators.isBlank()
+            && IDS.contains(singular(name))
+            && !OF_CARD.matcher(text).region(Math.max(0, start - MAX_LENGTH), start).find());
   }
 
   /** Case, separators and a plural make no difference. */
   private static boolean endsWithAny(String name, Set<String> endings) {
+    return endings.stream().anyMatch(singular(name)::endsWith);
+  }
+
+  private static String singular(String name) {
     String plain = name.toLowerCase(Locale.ROOT).replace("_", "").replace("-", "");
-    String singular = plain.endsWith("s") ? plain.substring(0, plain.length() - 1) : plain;
-    return endings.stream().anyMatch(singular::endsWith);
+    return plain.endsWith("s") ? plain.substring(0, plain.length() - 1) : plain;
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.policy.mask;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -12,13 +11,12 @@ import java.util.regex.Pattern;
  */
 final class PlainValues {
   private static final int MAX_LENGTH = 300;
-  private static final int MIN_COLUMN = 4;
 
   private static final Pattern BETWEEN_WORDS = Pattern.compile("[\\s,.;!?&()'\"_-]+");
 
   /** As in USDC, 1INCH, API3, stETH, PhD and 12. */
   private static final String SYMBOL =
-      "(?:[A-Z]{1,5}|\\d[A-Z]{1,4}|[A-Z]{3}\\d|[a-z]{1,3}(?:ETH|BTC|SOL|DAI|USD[A-Z]?)|\\p{Lu}\\p{L}{0,2}|\\d{1,2})";
+      "(?:[A-Z]{1,5}|N/A|PharmD|\\d[A-Z]{1,4}|[A-Z]{3}\\d|[a-z]{1,3}(?:ETH|BTC|SOL|DAI|USD[A-Z]?)|\\p{Lu}\\p{L}{0,2}|\\d{1,2})";
 
   private static final Pattern ONE_SYMBOL = Pattern.compile(SYMBOL);
 
@@ -26,6 +24,9 @@ final class PlainValues {
   private static final Pattern SYMBOLS =
       Pattern.compile(
           "S(?:[.-]\\p{L}){0,2}\\.?(?:, ?S(?:[.-]\\p{L}){0,2}\\.?){0,9}".replace("S", SYMBOL));
+
+  /** An insurer's number for a case, such as PA-2024-001234. */
+  private static final Pattern REFERENCE = Pattern.compile("[A-Z]{0,4}-?\\d[\\d-]{3,14}");
 
   /** Too short to keep anyone out. */
   private static final Pattern SHORT = Pattern.compile("\\p{Ll}{1,5}|\\d{1,3}");
@@ -46,7 +47,7 @@ final class PlainValues {
   /** What records say of an authorization or of someone's credentials. */
   private static final Set<String> STATES =
       Words.setOf(
-          "accepted active approval approved authorised authorized cancelled canceled certified complete completed declined denied draft exempt expired failed granted inactive invalid licensed manual missing needed optional partial pending pre received registered rejected requested required review revoked submitted unknown valid verbal verified waived written");
+          "accepted active appealed approval approved authorised authorized awaiting cancelled canceled certified complete completed declined denied draft escalated exempt expired failed file granted inactive invalid licensed manual missing needed optional partial pending pre progress received registered rejected requested required review revoked submitted unknown valid verbal verified waived written");
 
   private static final Set<String> SMALL_WORDS =
       Words.setOf("no non not of in on by for to under until with");
@@ -55,8 +56,7 @@ final class PlainValues {
 
   /** For the value of a field or a cell. */
   static boolean isOrdinary(String name, String written) {
-    // An export as SQL brings each value as a literal.
-    String value = written.matches("'.*'") ? written.substring(1, written.length() - 1) : written;
+    String value = unquoted(written);
     return isSymbolOrState(value)
         || (!mayBeCredential(value) && isWordOrName(name.toLowerCase(Locale.ROOT), value));
   }
@@ -73,17 +73,14 @@ final class PlainValues {
         || (value.contains(" ") && tellsOfState(words));
   }
 
-  /**
-   * Whether most of a column is ordinary, so that its other words are too, as in a search index.
-   */
-  static boolean isVocabulary(String name, List<JsonNode> cells) {
-    List<String> values =
-        cells.stream().filter(JsonNode::isTextual).map(JsonNode::asText).distinct().toList();
-    return values.size() >= MIN_COLUMN
-        && values.stream().filter(value -> isOrdinary(name, value)).count() * 2 >= values.size();
+  /** An export as SQL brings each value as a literal. */
+  static String unquoted(String written) {
+    return written.length() > 1 && written.startsWith("'") && written.endsWith("'")
+        ? written.substring(1, written.length() - 1).replace("''", "'")
+        : written;
   }
 
-  private static boolean mayBeCredential(String value) {
+  static boolean mayBeCredential(String value) {
     return value.length() > MAX_LENGTH || CREDENTIAL.matcher(value).find();
   }
 
@@ -95,11 +92,15 @@ final class PlainValues {
             .allMatch(word -> Spelling.isWord(word) || ONE_SYMBOL.matcher(word).matches());
   }
 
-  /** A coin, a title or a biscuit has a name of one or two words. An authorization has none. */
+  /**
+   * A coin, a title or a biscuit has a name of one or two words. An authorization has none, but an
+   * insurer's has a number.
+   */
   private static boolean isWordOrName(String name, String value) {
     List<String> words = List.of(value.split(" ", -1));
     if (name.contains("authorization")) {
-      return false;
+      return name.matches(".*(prior|pre|insurance).?authorization")
+          && REFERENCE.matcher(value).matches();
     }
     if (SHORT.matcher(value).matches()) {
       return true;

@@ -93,6 +93,11 @@ public final class PseudonymMasker implements Masker {
   }
 
   @Override
+  public boolean judgesWholeColumns(List<String> columns) {
+    return true;
+  }
+
+  @Override
   @SuppressWarnings("ReferenceEquality") // What is clean comes back itself.
   public Cells forCells(String column) {
     Cells first = secrets.forCells(column);
@@ -133,7 +138,10 @@ public final class PseudonymMasker implements Masker {
         return null;
       }
       String text = value.asText();
-      String shown = isIdOrHash(text) ? passed.replaceIn(text) : recalledOrReplaced(text);
+      String shown =
+          isIdOrHash(PlainValues.unquoted(text))
+              ? passed.replaceIn(text)
+              : recalledOrReplaced(text);
       lastWasPersonal = !shown.equals(text);
       return lastWasPersonal ? TextNode.valueOf(shown) : null;
     }

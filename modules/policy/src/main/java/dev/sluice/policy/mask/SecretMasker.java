@@ -163,6 +163,12 @@ public final class SecretMasker implements Masker {
   }
 
   @Override
+  public boolean judgesWholeColumns(List<String> columns) {
+    return columns.stream()
+        .anyMatch(name -> CredentialKeys.matches(name) && !CredentialKeys.leavesNoDoubt(name));
+  }
+
+  @Override
   public Cells forCells(String column) {
     UnaryOperator<JsonNode> general = tree.forColumn(column);
     if (CredentialKeys.matches(column)) {
@@ -205,17 +211,13 @@ public final class SecretMasker implements Masker {
     return new TreeMasker.Field(
         shown,
         cells -> {
-          var vocabulary = new Lazy<>(() -> PlainValues.isVocabulary(name, cells.get()));
+          var column = new Lazy<>(() -> DoubtfulColumn.of(name, cells.get()));
           return value -> {
             String text = value.asText();
             if (CredentialAssignments.isPlaceholder(text)) {
               return null;
             }
-            boolean ordinary =
-                !certain
-                    && (PlainValues.isOrdinary(name, text)
-                        || (Spelling.isWord(text) && vocabulary.get()));
-            return ordinary ? unnamed.mask(value) : MASKED;
+            return !certain && column.get().keeps(name, text) ? unnamed.mask(value) : MASKED;
           };
         });
   }

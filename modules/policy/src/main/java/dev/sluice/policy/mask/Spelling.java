@@ -10,9 +10,9 @@ final class Spelling {
   private static final Pattern VOWELS = Pattern.compile("(?i)[aeiouy]{1,3}|\\P{ASCII}+");
 
   private static final String STARTS =
-      "(?:.|[bcfgps]l|[bcdfgptw]r|s[ckmnpqtw]|[cgpstw]h|s[cpt]r|[ct]hr|sch|spl|tw|kn)?";
+      "(?:.|[bcfgps]l|[bcdfgptw]r|s[ckmnpqtw]|[cgpstw]h|s[cpt]r|[ct]hr|sch|spl|tw|kn|rh)?";
   private static final String ENDS =
-      "(?:[^jq]|[lmnr][bcdfgkmnpst]|rl|wn|ck|[cfpx]t|s[kmpt]|ff|ll|[cgpst]h|[nrt]ch|ght|[lnr]th)?s?";
+      "(?:[^jq]|[lmnr][bcdfgkmnpst]|rld?|wn|ck|[cfpx]t|s[kmpt]|ff|ll|[cgpst]h|[nrt]ch|ght|[lnr]th|ngth|thm)?s?";
 
   private static final Pattern FIRST = Pattern.compile("(?i)" + STARTS);
   private static final Pattern MIDDLE = Pattern.compile("(?i)(?!$)" + ENDS + STARTS);

@@ -68,19 +68,23 @@ final class TreeMasker {
 
   private @Nullable JsonNode value(JsonNode value, ScalarMasker scalars) {
     return switch (value.getNodeType()) {
-      case OBJECT -> object((ObjectNode) value);
+      case OBJECT -> object((ObjectNode) value, scalars);
       case ARRAY -> elements((ArrayNode) value, (_, element) -> value(element, scalars));
       case STRING, NUMBER -> value instanceof Json.Verbatim ? null : scalars.mask(value);
       default -> null;
     };
   }
 
-  private @Nullable ObjectNode object(ObjectNode object) {
+  private @Nullable ObjectNode object(ObjectNode object, ScalarMasker outer) {
     ObjectNode copy = null;
     int index = 0;
     for (var field : object.properties()) {
       String name = field(field.getKey()).shownName();
-      JsonNode masked = member(object, field.getKey(), field.getValue());
+      // Only the outer name says what the number in {"card": {"number": …}} is.
+      JsonNode masked =
+          field.getValue().isLong() && field.getKey().equals("number")
+              ? outer.mask(field.getValue())
+              : member(object, field.getKey(), field.getValue());
       if (copy == null && (masked != null || !name.equals(field.getKey()))) {
         ObjectNode earlier = Json.object();
         object

@@ -13,6 +13,8 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Names such as {@code token}, under which only the value tells a secret from ordinary data. */
 class DoubtfulNamesTest {
@@ -91,6 +93,40 @@ class DoubtfulNamesTest {
         .containsExactly("the", "quick", "network", "jumped", "over", "marmalade", Secret.MASK);
     assertThat(column("token", WORDS)).containsOnly(Secret.MASK);
     assertThat(column("access_token", words)).containsOnly(Secret.MASK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "token|BTC|ETH|USDT|USDC|SOL|DOGE|LINK|PENDLE|RENDER|JitoSOL|ETH/USDT|Bitcoin|Basic Attention Token",
+        "token|The|company|said|on|Tuesday|that|its|results|,|in|2024|don't|reflect|U.S.|strengths|[CLS]|##ing|Ġworld|3.5|well-known|user|key|algorithm|iPhone",
+        "prior_authorization|approved|PA-2024-001234|awaiting documents|on file|N/A|in progress",
+        "credentials|MD|RN, BSN|PhD|DO|PharmD|FNP-BC|APRN-CNP|MD PhD"
+      })
+  void anOrdinaryColumnStaysWholeButASecretInItDoesNot(String line) {
+    List<String> parts = List.of(line.split("\\|"));
+    List<String> values = parts.subList(1, parts.size());
+    assertThat(column(parts.getFirst(), values)).isEqualTo(values);
+    for (String secret :
+        List.of(
+            "hunter2",
+            "admin/admin",
+            "Marmalade!",
+            "correct-horse-battery",
+            "QXKZ-PWRT",
+            "482a91")) {
+      var mixed = new ArrayList<>(values);
+      mixed.add(secret);
+      assertThat(column(parts.getFirst(), mixed).getLast()).as(secret).isEqualTo(Secret.MASK);
+    }
+  }
+
+  @Test
+  void aColumnOfShortRandomCodesHoldsNoSymbols() {
+    for (String alphabet : List.of("ABCDEFGHJKLMNPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")) {
+      assertThat(column("token", Stream.generate(() -> of(alphabet, 5)).limit(30).toList()))
+          .containsOnly(Secret.MASK);
+    }
   }
 
   private List<String> column(String name, List<String> values) {

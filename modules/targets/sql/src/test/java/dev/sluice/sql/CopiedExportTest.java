@@ -92,6 +92,27 @@ class CopiedExportTest extends DatabaseTest {
   }
 
   @Test
+  void anExportJudgesAValueByItsColumnAsAReadDoes() throws IOException {
+    use(Engine.POSTGRES);
+    String sql =
+        """
+        select (array['network', 'the', 'quick', 'fox'])[n % 4 + 1] as token,
+          (4000000000000000 + n)::text as ref, n from generate_series(1, 3001) n
+        """;
+    for (String environment : List.of("dev", "prod")) {
+      sluice.setUp("workspace_set_policy", "environmentType", environment);
+      for (Exported exported : List.of(export(sql, "csv"), export(sql + "where 1 = ?", "csv", 1))) {
+        assertThat(exported.text())
+            .doesNotContain("[")
+            .hasLineCount(3002)
+            .endsWith("the,4000000000003001,3001\n");
+      }
+      Exported inserts = export(sql, "sql");
+      assertThat(inserts.text()).doesNotContain("[").hasLineCount(3001);
+    }
+  }
+
+  @Test
   void whatCannotBeCopiedIsFetched() throws IOException {
     use(Engine.POSTGRES);
     assertThat(export("select current_query() as q;", "csv").text()).startsWith("q\n\"copy (");

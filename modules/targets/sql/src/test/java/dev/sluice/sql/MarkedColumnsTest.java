@@ -461,6 +461,17 @@ class MarkedColumnsTest extends MarkedTest {
     done(query("select * from contact"));
     database.run("alter table contact rename column name to label");
     assertNoValue("renamed", done(query("select * from contact")));
+    database.run("alter table contact rename to former");
+    assertNoValue("renamed twice", done(query("select * from former")));
+  }
+
+  @Test
+  void aTableThatMovesToAnotherDatabaseUnderANewNameIsNotShown() {
+    mark(Engine.MARIADB);
+    String other = database.value("select database()") + "_old";
+    database.run("create database %s; rename table contact to %s.former".formatted(other, other));
+    failed("POLICY_DENIED", query("select * from " + other + ".former"));
+    database.run("drop database " + other);
   }
 
   @Test

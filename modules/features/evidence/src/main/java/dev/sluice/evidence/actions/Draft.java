@@ -165,7 +165,7 @@ final class Draft implements DraftTables {
   }
 
   private void run(Call call, Sql sql, RowSink sink) {
-    var _ = call.streamingTo(sink).nested(new SqlOperation.Query(connection, sql, 0, 1)).run();
+    call.stream(new SqlOperation.Query(connection, sql, 0, 1), sink);
   }
 
   private void fill(

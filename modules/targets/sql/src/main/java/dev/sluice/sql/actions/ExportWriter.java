@@ -12,6 +12,7 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.core.area.Call;
 import dev.sluice.core.area.Masker;
 import dev.sluice.core.rows.MaskedColumns;
+import dev.sluice.core.rows.MaskingBuffer;
 import dev.sluice.core.rows.PrintedCell;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.core.saved.Secret;
@@ -26,7 +27,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +40,7 @@ final class ExportWriter implements PrintedSink {
   private final OutputStream out;
   private final Call call;
   private final MaskedColumns masked = new MaskedColumns();
-  private UnaryOperator<ArrayNode> mask = row -> row;
+  private @Nullable MaskingBuffer buffer;
   private Masker.Cells[] cellMasks = {};
   private @Nullable ExportLines lines;
   private long rows;
@@ -55,7 +55,7 @@ final class ExportWriter implements PrintedSink {
   public void columns(List<Rows.Column> columns) {
     Masker masker = call.masker();
     List<String> names = columns.stream().map(Rows.Column::name).map(masker::mask).toList();
-    mask = masker.forRows(names);
+    buffer = new MaskingBuffer(masker, names, this::write);
     cellMasks = names.stream().map(masker::forCells).toArray(Masker.Cells[]::new);
     List<String> keys = distinct(names);
     masked.named(keys);
@@ -74,8 +74,13 @@ final class ExportWriter implements PrintedSink {
 
   @Override
   public boolean row(ArrayNode values) {
-    ArrayNode shown =
-        export.format() == ExportFormat.SQL ? maskLiterals(values) : mask.apply(values);
+    return buffer().add(values);
+  }
+
+  private boolean write(ArrayNode values, ArrayNode shown) {
+    if (export.format() == ExportFormat.SQL) {
+      mendLiterals(values, shown);
+    }
     masked.note(shown);
     try {
       for (int i = 0; i < shown.size(); i++) {
@@ -90,6 +95,10 @@ final class ExportWriter implements PrintedSink {
 
   @Override
   public void printedRow(PrintedCell[] cells) {
+    if (buffer().holdsBack()) {
+      var _ = row(Json.array(List.of(cells), PrintedCell::value));
+      return;
+    }
     try {
       for (int i = 0; i < cells.length; i++) {
         JsonNode shown = cellMasks[i].mask(cells[i]);
@@ -108,10 +117,15 @@ final class ExportWriter implements PrintedSink {
 
   ObjectNode finish() throws IOException {
     if (lines != null) {
+      buffer().finish();
       lines.finish();
     }
     out.flush();
     return Json.object().put("rowCount", rows).setAll(masked.describe());
+  }
+
+  private MaskingBuffer buffer() {
+    return requireNonNull(buffer, "Rows came before their columns");
   }
 
   private ExportLines lines() {
@@ -133,8 +147,7 @@ final class ExportWriter implements PrintedSink {
   }
 
   /** What replaces part of a literal might have taken a quote with it, and then replaces it all. */
-  private ArrayNode maskLiterals(ArrayNode literals) {
-    ArrayNode shown = mask.apply(literals);
+  private static void mendLiterals(ArrayNode literals, ArrayNode shown) {
     for (int i = 0; i < literals.size(); i++) {
       String literal = literals.get(i).textValue();
       String replaced = shown.get(i).textValue();
@@ -146,7 +159,6 @@ final class ExportWriter implements PrintedSink {
                 : "'" + (Pseudonym.parse(replaced).isPresent() ? replaced : Secret.MASK) + "'");
       }
     }
-    return shown;
   }
 
   private static boolean onlyPseudonymsDiffer(String literal, String replaced) {

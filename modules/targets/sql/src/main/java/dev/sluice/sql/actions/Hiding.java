@@ -257,6 +257,7 @@ final class Hiding {
   private HiddenNames spread(List<Hidden> entries) {
     return HiddenNames.of(
         Renames.follow(entries, tables, () -> askCatalog(Catalog::all)),
+        Renames.anyIsGone(entries, tables) ? askCatalog(Catalog::unlistedDatabases) : List.of(),
         database.connection().engine(),
         memory.get().derivations(this::askCatalog),
         tables);

@@ -1,10 +1,13 @@
 package dev.sluice.sql.actions;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.Json;
 import dev.sluice.core.area.Call;
 import dev.sluice.core.rows.MaskedColumns;
+import dev.sluice.core.rows.MaskingBuffer;
 import dev.sluice.core.rows.RowSink;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.sql.dialect.duckdb.ParquetFile;
@@ -12,14 +15,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Masks rows and writes them as Parquet, with the types that a capture would give them. */
 final class ParquetExport implements RowSink {
   private final Call call;
   private final MaskedColumns masked = new MaskedColumns();
   private RowSink file = RowSink.NONE;
-  private UnaryOperator<ArrayNode> mask = row -> row;
+  private @Nullable MaskingBuffer buffer;
 
   ParquetExport(Call call) {
     this.call = call;
@@ -37,6 +40,9 @@ final class ParquetExport implements RowSink {
                 sink -> {
                   file = masked.watching(sink);
                   source.accept(this);
+                  if (buffer != null) {
+                    buffer.finish();
+                  }
                 });
     ObjectNode result = Json.object().put("rowCount", written.rows());
     if (!written.keptAsText().isEmpty()) {
@@ -51,12 +57,16 @@ final class ParquetExport implements RowSink {
         columns.stream()
             .map(column -> new Rows.Column(call.masker().mask(column.name()), column.type()))
             .toList();
-    mask = call.masker().forRows(shown.stream().map(Rows.Column::name).toList());
+    buffer =
+        new MaskingBuffer(
+            call.masker(),
+            shown.stream().map(Rows.Column::name).toList(),
+            (_, row) -> file.row(row));
     file.columns(shown);
   }
 
   @Override
   public boolean row(ArrayNode values) {
-    return file.row(mask.apply(values));
+    return requireNonNull(buffer, "Rows came before their columns").add(values);
   }
 }

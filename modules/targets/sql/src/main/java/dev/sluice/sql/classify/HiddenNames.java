@@ -28,6 +28,7 @@ public final class HiddenNames {
 
   private final KnownTables known;
   private final Set<String> tables = new HashSet<>();
+  private final Set<String> databases = new HashSet<>();
   private final Map<String, Set<String>> columns = new HashMap<>();
   private final Map<String, Set<String>> marked = new HashMap<>();
 
@@ -42,6 +43,7 @@ public final class HiddenNames {
   public HiddenNames among(KnownTables other) {
     var copy = new HiddenNames(other);
     copy.tables.addAll(tables);
+    copy.databases.addAll(databases);
     columns.forEach((table, names) -> in(copy.columns, table).addAll(names));
     marked.forEach((table, names) -> in(copy.marked, table).addAll(names));
     copy.hidesNames = hidesNames;
@@ -49,9 +51,15 @@ public final class HiddenNames {
     return copy;
   }
 
+  /** {@code databases} are those to which a protected table may have been moved. */
   public static HiddenNames of(
-      List<Hidden> entries, DbEngine engine, List<Derivation> derivations, KnownTables known) {
+      List<Hidden> entries,
+      List<String> databases,
+      DbEngine engine,
+      List<Derivation> derivations,
+      KnownTables known) {
     var names = new HiddenNames(known);
+    databases.forEach(name -> names.databases.add(Token.fold(name)));
     for (Hidden entry : entries) {
       String column = entry.column();
       names.hidesNames |= !entry.personal();
@@ -115,6 +123,10 @@ public final class HiddenNames {
 
   boolean isLimited() {
     return limited;
+  }
+
+  boolean mayHaveMovedTo(String database) {
+    return databases.contains(database);
   }
 
   KnownTables tables() {

@@ -127,10 +127,10 @@ public record HidingCheck(HiddenNames hidden, SqlStatement statement) {
       boolean named =
           statement.at(i).isName()
               || statement.at(i - 1).isIn(Set.of("from", "join", ",", "(", ".", "in"));
+      SystemContent content =
+          named ? statement.rules().systemContent(statement, i, nameAt(i)) : SystemContent.NONE;
       boolean allowed =
-          switch (named
-              ? statement.rules().systemContent(statement, i, nameAt(i))
-              : SystemContent.NONE) {
+          switch (content) {
             case NONE -> true;
             case ACTIVITY -> !hidden.isLimited();
             case STRUCTURE -> !hidden.hidesNames();
@@ -139,6 +139,13 @@ public record HidingCheck(HiddenNames hidden, SqlStatement statement) {
       if (!allowed) {
         throw Refusals.unsafe(Refusals.quoted(nameAt(i)) + " may show some of it")
             .hint("Use db_schema or db_health.");
+      }
+      if (content == SystemContent.NONE
+          && statement.has(i + 1, ".")
+          && hidden.mayHaveMovedTo(nameAt(i))) {
+        throw Refusals.unsafe(
+                "one of its tables is gone, and may now be in " + Refusals.quoted(nameAt(i)))
+            .hint("Ask the operator to remove the old table with db_hide or db_mark_personal.");
       }
       if (hidden.isLimited() && hidden.hides(nameAt(i))) {
         throw Refusals.hidden(Refusals.quoted(nameAt(i)) + " is hidden");

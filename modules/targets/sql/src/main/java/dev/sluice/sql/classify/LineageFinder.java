@@ -107,7 +107,8 @@ public final class LineageFinder {
 
   private boolean isRefused(Hidden hidden) {
     try {
-      return new HidingCheck(HiddenNames.of(List.of(hidden), query.engine(), used, known), query)
+      return new HidingCheck(
+              HiddenNames.of(List.of(hidden), List.of(), query.engine(), used, known), query)
           .check()
           .readsMarked();
     } catch (SluiceException refused) {

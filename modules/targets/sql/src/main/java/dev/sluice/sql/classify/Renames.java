@@ -15,6 +15,11 @@ import java.util.function.Supplier;
 public final class Renames {
   private Renames() {}
 
+  /** Whether a table is no longer where it was when it was hidden. */
+  public static boolean anyIsGone(List<Hidden> entries, KnownTables known) {
+    return entries.stream().anyMatch(entry -> isGone(entry, known.among(List.of(entry.table()))));
+  }
+
   /** The entries, and more for what may have been renamed. */
   public static List<Hidden> follow(
       List<Hidden> entries, KnownTables known, Supplier<List<Table>> allTables) {
@@ -35,10 +40,16 @@ public final class Renames {
         continue;
       }
       List<String> before = fold(layout.columns());
-      if (tables.stream().noneMatch(table -> Objects.equals(table.schema(), layout.schema()))) {
+      if (isGone(entry, tables)) {
         tables =
-            everyTable.get().stream().filter(table -> startsWith(names(table), before)).toList();
-        tables.forEach(table -> found.add(entry.renamed(table.name(), column)));
+            everyTable.get().stream().filter(table -> resembles(names(table), before)).toList();
+        for (Table table : tables) {
+          found.add(entry.renamed(table.name(), column));
+          if (column != null) {
+            suspects(Token.fold(column), before, names(table))
+                .forEach(suspect -> found.add(entry.renamed(table.name(), suspect)));
+          }
+        }
       } else if (column != null) {
         for (Table table : tables) {
           if (Objects.equals(table.schema(), layout.schema()) || isAlike(names(table), before)) {
@@ -49,6 +60,12 @@ public final class Renames {
       }
     }
     return found;
+  }
+
+  private static boolean isGone(Hidden entry, List<Table> sameName) {
+    Hidden.Layout layout = entry.layout();
+    return layout != null
+        && sameName.stream().noneMatch(table -> Objects.equals(table.schema(), layout.schema()));
   }
 
   /** Unless columns were only added at the end, any new name may be the hidden column's. */
@@ -63,6 +80,12 @@ public final class Renames {
       suspects.add(now.get(before.indexOf(hidden)));
     }
     return suspects;
+  }
+
+  /** Whether a table may be one that is gone, whose columns may have changed since as well. */
+  private static boolean resembles(List<String> now, List<String> before) {
+    long shared = before.stream().filter(now::contains).count();
+    return shared == before.size() || shared * 2 > Math.max(before.size(), now.size() - shared);
   }
 
   /** Whether a table of the same name in another schema is a copy, but for one column. */

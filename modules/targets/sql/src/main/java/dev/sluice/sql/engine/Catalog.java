@@ -14,6 +14,7 @@ import dev.sluice.sql.model.Table;
 import dev.sluice.sql.model.TableFilter;
 import dev.sluice.sql.model.Trait;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,6 +104,13 @@ public final class Catalog {
         .filter(name -> !name.equals(report.get("current")))
         .map(JsonNode::asText)
         .toList();
+  }
+
+  /** Those of the other databases whose tables the catalog leaves out. */
+  public static List<String> unlistedDatabases(Session session) {
+    var unlisted = new ArrayList<>(otherDatabases(session));
+    session.ask("tables", TableFilter.ALL).forEach(row -> unlisted.remove(row.get(0).asText()));
+    return unlisted;
   }
 
   public static List<Derivation> derivations(Session session) {
