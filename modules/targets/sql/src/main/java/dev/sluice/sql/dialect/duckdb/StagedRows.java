@@ -9,7 +9,6 @@ import dev.sluice.core.rows.RowSink;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.sql.dialect.duckdb.ColumnType.Kind;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +17,6 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class StagedRows implements RowSink, AutoCloseable {
   private static final int MAX_COLUMNS = 1000;
   private static final int CELL_BYTES = 4;
-  private static final int BATCH_BYTES = 1 << 19;
+  private static final int BATCH_BYTES = 1 << 18;
 
   private final Workbench bench;
   private final Predicate<Rows.Column> keepsText;
@@ -78,7 +76,6 @@ public final class StagedRows implements RowSink, AutoCloseable {
     for (int i = 0; i < cells.length; i++) {
       String text = finders.get(i).add(values.path(i));
       size += CELL_BYTES + (text == null ? 0 : text.length());
-
       cells[i] = text;
     }
     batch.add(cells);
@@ -94,6 +91,7 @@ public final class StagedRows implements RowSink, AutoCloseable {
   /** Settles the types. The engine has the last word on times, such as the 30th of February. */
   public void finish() {
     flush();
+    bench.awaitAppended();
     for (int i = 0; i < finders.size(); i++) {
       Kind kind = finders.get(i).type().kind();
       if (kind.isMoment() || kind == Kind.TIME || kind == Kind.INTERVAL) {
@@ -155,30 +153,16 @@ public final class StagedRows implements RowSink, AutoCloseable {
   /** Frees the memory that the rows took. What was found out about them can still be asked. */
   @Override
   public void close() {
-
     bench.run("drop table " + table);
   }
 
-  /** Rows may arrive on any thread, and an appender works only on the one that made it. */
   private void flush() {
     progress.reached(count, bytes);
     flushedBytes = bytes;
-    if (batch.isEmpty()) {
-      return;
+    if (!batch.isEmpty()) {
+      bench.append(table, List.copyOf(batch));
+      batch.clear();
     }
-    try (DuckDBAppender appender = bench.appender(table)) {
-      for (@Nullable String[] cells : batch) {
-        appender.beginRow().appendNull();
-        for (String cell : cells) {
-          appender.append(cell);
-        }
-        appender.endRow();
-      }
-      appender.flush();
-    } catch (SQLException e) {
-      throw bench.explain(e);
-    }
-    batch.clear();
   }
 
   /** Joins give columns the same name, which a table cannot have. */

@@ -10,6 +10,7 @@ import dev.sluice.core.rows.RowSink;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.sql.engine.DbDriver;
 import dev.sluice.sql.engine.Page;
+import dev.sluice.sql.engine.SecondThread;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -18,6 +19,7 @@ import java.sql.Statement;
 import java.util.List;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * DuckDB and a scratch folder, for the statements with which Sluice itself writes and reads Parquet
@@ -31,6 +33,7 @@ public final class Workbench implements AutoCloseable {
   private final ScratchFolder scratch;
   private final Cancellation cancellation;
   private final Connection connection;
+  private final SecondThread appending = new SecondThread();
 
   /** Its folder is made in {@code parent}. */
   public Workbench(Path parent, Cancellation cancellation) {
@@ -84,6 +87,7 @@ public final class Workbench implements AutoCloseable {
   }
 
   void run(String sql, RowSink sink) {
+    appending.await();
     cancellation.check();
     try (Statement statement = connection.createStatement();
         var _ = cancellation.onCancel(() -> cancel(statement))) {
@@ -96,11 +100,30 @@ public final class Workbench implements AutoCloseable {
     cancellation.check();
   }
 
-  DuckDBAppender appender(String table) throws SQLException {
-    return ((DuckDBConnection) connection).createAppender(table);
+  /** Adds rows of text after a first null, in the background. The next statement waits for that. */
+  void append(String table, List<@Nullable String[]> rows) {
+    appending.start(
+        () -> {
+          try (DuckDBAppender appender = ((DuckDBConnection) connection).createAppender(table)) {
+            for (@Nullable String[] cells : rows) {
+              appender.beginRow().appendNull();
+              for (String cell : cells) {
+                appender.append(cell);
+              }
+              appender.endRow();
+            }
+            appender.flush();
+          } catch (SQLException e) {
+            throw explain(e);
+          }
+        });
   }
 
-  SluiceException explain(SQLException failure) {
+  void awaitAppended() {
+    appending.await();
+  }
+
+  private SluiceException explain(SQLException failure) {
     cancellation.check();
     return DuckDbSetup.lacksRoom(failure)
         ? new SluiceException(
@@ -113,6 +136,7 @@ public final class Workbench implements AutoCloseable {
 
   @Override
   public void close() {
+    appending.close();
     try (scratch) {
       connection.close();
     } catch (SQLException e) {
