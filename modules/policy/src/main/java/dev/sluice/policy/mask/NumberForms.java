@@ -46,7 +46,7 @@ final class NumberForms {
   private static final Form GROUPED_CARD =
       new Form(
           Kind.CARD,
-          "[2-6]\\d{3}([ +-]|%20)(?:\\d{4}\\1\\d{4}\\1\\d{4}|\\d{6}\\1\\d{4,5})",
+          "[2-6]\\d{3}([ +.-]|%20)(?:\\d{4}\\1\\d{4}\\1\\d{4}|\\d{6}\\1\\d{4,5})",
           written -> isCard(written.replace("%20", "")));
   private static final Form IBAN =
       new Form(
@@ -84,7 +84,21 @@ final class NumberForms {
     if (text.length() - start < SHORTEST) {
       return null;
     }
-    for (Form form : candidates(text, start)) {
+    return firstOf(candidates(text, start), text, start);
+  }
+
+  /** The card at {@code start}, within a word that says it is one, as {@code card_4111…} does. */
+  static @Nullable PersonalValue withinWord(String text, int start) {
+    return start + SHORTEST < text.length()
+            && !Words.isDigit(text.charAt(start - 1))
+            && Words.isDigit(text.charAt(start + SHORTEST))
+            && NumberNames.isJoinedToCard(text, start)
+        ? firstOf(List.of(CARD), text, start)
+        : null;
+  }
+
+  private static @Nullable PersonalValue firstOf(List<Form> forms, String text, int start) {
+    for (Form form : forms) {
       Matcher layout = form.layout().get().matcher(text).region(start, text.length());
       // A short word after an IBAN looks like its last group, so shorter matches are tried too.
       while (layout.lookingAt()) {

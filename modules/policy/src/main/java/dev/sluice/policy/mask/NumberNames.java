@@ -39,6 +39,17 @@ final class NumberNames {
     return endsWithAny(name, CARDS) && !isId(name);
   }
 
+  /** As the number in {@code card_…} is, or the one after the {@code %B} of a magnetic stripe. */
+  static boolean isJoinedToCard(String text, int number) {
+    int end = Words.isLetter(text.charAt(number - 1)) ? number : number - 1;
+    int start = end;
+    while (start > Math.max(0, end - MAX_LENGTH) && Words.isLetter(text.charAt(start - 1))) {
+      start--;
+    }
+    return text.startsWith("%B", number - 2)
+        || (Words.startsAt(text, start) && CARDS.contains(singular(text.substring(start, end))));
+  }
+
   /** As the number in {@code trace_id=…}, {@code "orderId": "…"} or {@code /orders/…} does. */
   static boolean followsId(String text, int number) {
     int end = number;

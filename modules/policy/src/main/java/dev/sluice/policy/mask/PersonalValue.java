@@ -59,9 +59,10 @@ public record PersonalValue(Pseudonym.Kind kind, Span span, String value) {
     if (c == '+' || (c == '%' && text.regionMatches(true, i + 1, "2B", 0, 2))) {
       return Words.startsAt(text, i) ? PhoneNumbers.international(text, i) : null;
     }
-    return (c >= 'A' || c == '(' || Words.isDigit(c)) && Words.startsAt(text, i)
-        ? NumberForms.at(text, i)
-        : null;
+    if ((c >= 'A' || c == '(' || Words.isDigit(c)) && Words.startsAt(text, i)) {
+      return NumberForms.at(text, i);
+    }
+    return Words.isDigit(c) ? NumberForms.withinWord(text, i) : null;
   }
 
   /** What all the spellings of the value have in common. */

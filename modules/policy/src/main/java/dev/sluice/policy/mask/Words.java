@@ -40,7 +40,11 @@ final class Words {
 
   /** Only ASCII counts, since Chinese and Japanese put no space around a number. */
   static boolean isWordCharacter(char c) {
-    return isDigit(c) || isCapital(c) || (c >= 'a' && c <= 'z') || c == '_';
+    return isDigit(c) || isLetter(c) || c == '_';
+  }
+
+  static boolean isLetter(char c) {
+    return isCapital(c) || (c >= 'a' && c <= 'z');
   }
 
   static boolean isDigit(char c) {
