@@ -1,8 +1,12 @@
 package dev.sluice.ssh.log;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.charset.Charset;
 import java.util.HexFormat;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,17 +18,21 @@ import java.util.regex.Pattern;
  *     rotation.
  */
 record LogFile(
-    String path, String realPath, boolean live, long inode, long size, long modified, String head) {
+    String path,
+    String realPath,
+    boolean live,
+    long inode,
+    long size,
+    long modified,
+    boolean endsLinesInCr,
+    String head) {
   private static final Pattern PACKED = Pattern.compile(".*\\.(gz|bz2|xz|zst)");
   private static final Pattern OLD =
       Pattern.compile(".*(\\.\\d{1,3}|\\.log[-._]\\d[\\d_-]*|\\.old)");
 
   // A byte-order mark, or four ASCII characters with a zero byte each.
-  private static final Pattern UTF_16LE = Pattern.compile("fffe|((?!00)[0-7].00){4}");
-  private static final Pattern UTF_16BE = Pattern.compile("feff|(00(?!00)[0-7].){4}");
-
-  /** A CR with more after it, and no LF at all. */
-  private static final Pattern CR_ONLY = Pattern.compile("(?!(..)*0a)(..)*0d..");
+  private static final Pattern LITTLE_ENDIAN = Pattern.compile("fffe|((?!00)[0-7].00){4}");
+  private static final Pattern BIG_ENDIAN = Pattern.compile("feff|(00(?!00)[0-7].){4}");
 
   /** Blanks before a first stamp. They would make every line part of the entry above it. */
   private static final Pattern MARGIN =
@@ -32,7 +40,7 @@ record LogFile(
 
   static LogFile parse(String line) {
     String[] halves = line.split("\t", 2);
-    String[] facts = halves[0].split(" ", -1);
+    String[] facts = halves[0].split(" ", 6);
     String[] paths = halves[1].split("\u001e", 2);
     // A glob such as app.log* names rotated files too.
     boolean live =
@@ -46,29 +54,39 @@ record LogFile(
         Long.parseUnsignedLong(facts[1]),
         Long.parseLong(facts[2]),
         Long.parseLong(facts[3]),
-        facts[4]);
+        facts[4].equals("c"),
+        facts[5].replace(" ", ""));
   }
 
   boolean isPacked() {
     return PACKED.matcher(path).matches();
   }
 
+  Charset charset() {
+    if (LITTLE_ENDIAN.matcher(head).lookingAt()) {
+      return UTF_16LE;
+    }
+    return BIG_ENDIAN.matcher(head).lookingAt() ? UTF_16BE : UTF_8;
+  }
+
   /**
-   * The call in {@code functions.sh} that makes plain lines of UTF-8 out of it; empty if it has
-   * those.
+   * The pipeline of calls in {@code functions.sh} that makes plain lines of UTF-8 out of it; empty
+   * if it has those.
    */
   String decoder() {
-    if (UTF_16LE.matcher(head).lookingAt()) {
-      return "from_encoding UTF-16LE";
+    var calls = new StringJoiner(" | ");
+    Charset charset = charset();
+    if (!charset.equals(UTF_8)) {
+      calls.add("from_encoding " + charset);
     }
-    if (UTF_16BE.matcher(head).lookingAt()) {
-      return "from_encoding UTF-16BE";
+    if (endsLinesInCr) {
+      calls.add("from_cr");
     }
-    if (CR_ONLY.matcher(head).lookingAt()) {
-      return "from_cr";
+    Matcher margin = MARGIN.matcher(new String(HexFormat.of().parseHex(head), charset));
+    if (margin.lookingAt()) {
+      calls.add("without_margin " + margin.end());
     }
-    Matcher margin = MARGIN.matcher(new String(HexFormat.of().parseHex(head), ISO_8859_1));
-    return margin.lookingAt() ? "without_margin " + margin.end() : "";
+    return calls.toString();
   }
 
   /** Whether this is still the file that was listed earlier, at most with more in it. */

@@ -214,7 +214,7 @@ public final class LogFollower {
   }
 
   private long part(LogFile file, long offset, long length, String ending, boolean midLine) {
-    if (file.decoder().contains("UTF-16")) {
+    if (!file.charset().equals(UTF_8)) {
       requireNone(List.of(file.path() + " is in UTF-16, so it can be searched but not followed."));
     }
     return Long.parseLong(

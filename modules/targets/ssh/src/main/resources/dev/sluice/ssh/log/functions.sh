@@ -42,17 +42,23 @@ readable() {
   }
 }
 
+# line_ends PATH prints c for each run of CRs at the start of a file, and l for each run of LFs.
+line_ends() {
+  contents "$1" 2>/dev/null | head -c 1048576 | tr -dc '\r\n' | tr -s '\r\n' cl | head -c 2
+}
+
 # describe ROLE PATH
 describe() {
   [ -f "$2" ] || return 0
   real=$(readlink -f "$2" 2>/dev/null) || real=$2
   case $2$real in *"$newline"*) return 0 ;; esac
   facts=$(stat -L -c '%i %s %Y' "$2" 2>/dev/null || stat -L -f '%i %z %m' "$2" 2>/dev/null) || return 0
-  head=
+  head= ends=
   if readable "$2"; then
-    head=$(contents "$2" 2>/dev/null | head -c 1024 | od -An -v -tx1 | tr -d ' \n')
+    head=$(contents "$2" 2>/dev/null | head -c 1024 | od -An -v -tx1 | tr -d '\n')
+    case $head in *' 0a'*) ;; *) ends=$(line_ends "$2") ;; esac
   fi
-  printf 'F\t%s %s %s\t%s\036%s\n' "$1" "$facts" "$head" "$2" "$real"
+  printf 'F\t%s %s %s\t%s\036%s\n' "$1" "$facts" "$ends $head" "$2" "$real"
 }
 
 # list GLOB [with-rotated]. With IFS empty, the bare $glob is expanded but never split or run.
@@ -114,7 +120,7 @@ search() {
   readable "$1" || return
   written=$2
   if [ "$3" ]; then
-    contents "$1" | $3 | sift
+    contents "$1" | eval "$3" | sift
     return
   fi
   case $1 in
@@ -146,7 +152,7 @@ part() {
   case $1 in
   *.gz | *.bz2 | *.xz | *.zst) contents "$1" | tail -c "+$(($3 + 1))" ;;
   *) tail -c "+$(($3 + 1))" <"$1" ;;
-  esac 2>/dev/null | head -c "$4" | ${7:-cat} | entries -v limit="$4" -v ending="$5" -v midLine="$6" | choose
+  esac 2>/dev/null | head -c "$4" | eval "${7:-cat}" | entries -v limit="$4" -v ending="$5" -v midLine="$6" | choose
 }
 
 # measure PATH

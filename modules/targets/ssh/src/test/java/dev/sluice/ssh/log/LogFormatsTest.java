@@ -237,9 +237,13 @@ class LogFormatsTest {
   @Test
   void aLogInUtf16OrWithCrAloneReadsAsAPlainOne() throws IOException {
     String log = "2026-03-01T10:00:00Z INFO fine\n2026-03-01T10:00:01Z ERROR für\n\tat x\n";
+    String longFirst = log.replace("fine", "fine ".repeat(1000));
     for (byte[] saved :
         List.of(
             log.replace('\n', '\r').getBytes(UTF_8),
+            log.replace('\n', '\r').getBytes(UTF_16),
+            longFirst.replace('\n', '\r').getBytes(UTF_8),
+            longFirst.replace("\n", "\r\n").getBytes(UTF_8),
             log.getBytes(UTF_16),
             log.getBytes(UTF_16LE),
             ("\ufeff" + log.replace("\n", "\r\n")).getBytes(UTF_16LE))) {
