@@ -2,7 +2,7 @@ package dev.sluice.jlink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.RedisProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -13,22 +13,9 @@ class RedisIT {
 
   @Test
   void theShellFlowsAndCapturesReachRedis() throws IOException {
-    int port = Programs.freePort();
-    Process server =
-        new ProcessBuilder(
-                Programs.require("redis-server", "redis-server").toString(),
-                "--bind",
-                "127.0.0.1",
-                "--port",
-                String.valueOf(port))
-            .directory(folder.toFile())
-            .redirectOutput(folder.resolve("log").toFile())
-            .start();
-    try {
+    try (var server = new RedisProcess(RedisProcess.Kind.REDIS)) {
       var image = new Image(folder);
-      image.setUp("redis create-connection cache redis://127.0.0.1:" + port);
-      Programs.await(
-          () -> "Redis", () -> image.run("redis", "test-connection", "cache").status() == 0);
+      image.setUp("redis create-connection cache " + server.url());
       String flow =
           """
           {"name":"push","inputs":[{"name":"job","type":"string"}],"steps":[{"id":"push","tool":"redis_execute",\
@@ -45,8 +32,6 @@ class RedisIT {
               "redis read cache EXISTS jobs --json");
       assertThat(run.out())
           .contains("[\"first\",\"two words\"]", "[[\"jobs\",\"list\",2]]", "{\"value\":0}");
-    } finally {
-      server.destroyForcibly();
     }
   }
 }

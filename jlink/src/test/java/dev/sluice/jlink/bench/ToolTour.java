@@ -18,6 +18,7 @@ import dev.sluice.shell.line.Script;
 import dev.sluice.testkit.Cases;
 import dev.sluice.testkit.McpClient;
 import dev.sluice.testkit.PostgresServer;
+import dev.sluice.testkit.RedisProcess;
 import dev.sluice.testkit.SshServer;
 import dev.sluice.testkit.WebServer;
 import dev.sluice.testkit.WireClient;
@@ -38,6 +39,8 @@ import java.util.stream.Stream;
 record ToolTour(Image image) {
   private static final ToolCatalog TOOLS = Areas.installed().tools();
 
+  private static final String TYPED_AT_A_TERMINAL = "approval_approve";
+
   /** A way to make one call. */
   private record Door(
       String name, boolean forOperator, BiFunction<String, ObjectNode, Timed> call) {}
@@ -52,7 +55,8 @@ record ToolTour(Image image) {
   Report run() throws IOException {
     var report = new Report();
     SshServer host = SshServer.shared().trustIn(image.home().getParent());
-    try (var web = new WebServer().json("/orders", 200, "{\"items\":[{\"id\":1}]}")) {
+    try (var web = new WebServer().json("/orders", 200, "{\"items\":[{\"id\":1}]}");
+        var redis = new RedisProcess(RedisProcess.Kind.REDIS)) {
       for (String way : List.of("MCP", "HTTP", "batch", "one-shot")) {
         image.setUp(
             "workspace create " + way + " --environment-type dev",
@@ -63,6 +67,8 @@ record ToolTour(Image image) {
                 Map.of(
                     "origin",
                     web.origin(),
+                    "redis",
+                    redis.url(),
                     "remote",
                     host.remoteHome().toString(),
                     "port",
@@ -83,7 +89,7 @@ record ToolTour(Image image) {
             .map(ToolSpec::name)
             .filter(tool -> !report.has(tool + " (ms)"))
             .toList();
-    System.out.println("Not timed: " + missed);
+    assertThat(missed).as("tools that are not timed").containsExactly(TYPED_AT_A_TERMINAL);
     return report;
   }
 
