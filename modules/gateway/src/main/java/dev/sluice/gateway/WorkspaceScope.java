@@ -26,9 +26,9 @@ import dev.sluice.core.tool.ToolCatalog;
 import dev.sluice.store.Snapshot;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One workspace in one snapshot, as one caller sees it. */
@@ -213,15 +213,16 @@ final class WorkspaceScope implements Scope {
           .map(saved -> saved.withValue(type.cast(saved.value())))
           .toList();
     }
-    Stream<Saved<T>> builtIns =
-        tools().builtIns().stream()
-            .filter(item -> item.type() == type && item.isListed(parts.home(), workspace.id()))
-            .map(item -> asSaved(item, type));
-    return Stream.concat(
-            snapshot.list(workspace.id(), type).stream().filter(this::isVisible), builtIns)
-        .filter(saved -> !isBeyondToken(type, saved.name()))
-        .sorted(comparing(Saved::name))
-        .toList();
+    var items = new ArrayList<>(snapshot.list(workspace.id(), type));
+    items.removeIf(saved -> !isVisible(saved));
+    for (BuiltIn<?> item : tools().builtIns()) {
+      if (item.type() == type && item.isListed(parts.home(), workspace.id())) {
+        items.add(asSaved(item, type));
+      }
+    }
+    items.removeIf(saved -> isBeyondToken(type, saved.name()));
+    items.sort(comparing(Saved::name));
+    return items;
   }
 
   @Override

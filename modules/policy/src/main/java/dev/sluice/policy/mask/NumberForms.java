@@ -75,7 +75,7 @@ final class NumberForms {
           "756\\.\\d{4}\\.\\d{4}\\.\\d\\d",
           written -> EAN13CheckDigit.EAN13_CHECK_DIGIT.isValid(Words.lettersAndDigits(written)));
 
-  private static final int SHORTEST = 9;
+  static final int SHORTEST = 9;
 
   private NumberForms() {}
 

@@ -25,18 +25,27 @@ final class NumberNames {
           "(?i:id|.*[_-].*|(?:user|order|trace|span|request|tx|uu|gu)id)|.*\\p{Ll}\\p{Lu}.*");
   private static final Pattern OF_CARD = Pattern.compile("(?i)\\b(card|visa|amex|mastercard)\\b");
 
+  enum Meaning {
+    HASH,
+    ID,
+    CARD,
+    NONE
+  }
+
   private NumberNames() {}
 
-  static boolean isId(String name) {
+  static Meaning meaningOf(String name) {
+    if (endsWithAny(name, HASHES)) {
+      return Meaning.HASH;
+    }
+    if (isId(name)) {
+      return Meaning.ID;
+    }
+    return endsWithAny(name, CARDS) ? Meaning.CARD : Meaning.NONE;
+  }
+
+  private static boolean isId(String name) {
     return endsWithAny(name, IDS) && !endsWithAny(name, NO_IDS);
-  }
-
-  static boolean isHash(String name) {
-    return endsWithAny(name, HASHES);
-  }
-
-  static boolean isCard(String name) {
-    return endsWithAny(name, CARDS) && !isId(name);
   }
 
   /** As the number in {@code card_…} is, or the one after the {@code %B} of a magnetic stripe. */

@@ -12,6 +12,7 @@ import dev.sluice.core.area.Masker;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.core.text.Pseudonym;
 import dev.sluice.core.text.Span;
+import dev.sluice.policy.mask.NumberNames.Meaning;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -116,25 +117,20 @@ public final class PseudonymMasker implements Masker {
 
   /** Masks the values under one name. */
   private final class Values implements TreeMasker.ScalarMasker {
-    private final boolean card;
-    private final boolean id;
-    private final boolean hash;
+    private final Lazy<Meaning> meaning;
     private final Lazy<NumberColumn> numbers;
 
     /** Only then is it worth asking whether the next value has been seen before. */
     private boolean lastWasPersonal;
 
     Values(String name, Supplier<List<JsonNode>> cells) {
-      card = NumberNames.isCard(name);
-      id = NumberNames.isId(name);
-      hash = NumberNames.isHash(name);
+      meaning = new Lazy<>(() -> NumberNames.meaningOf(name));
       numbers = new Lazy<>(() -> new NumberColumn(cells.get()));
     }
 
     @Override
     public @Nullable JsonNode mask(JsonNode value) {
-      // Only under a card's name can a JSON number be one.
-      if (value instanceof Pseudonym.Cell || !(value.isTextual() || card)) {
+      if (value instanceof Pseudonym.Cell || !(value.isTextual() || mayBeCard(value))) {
         return null;
       }
       String text = value.asText();
@@ -146,6 +142,11 @@ public final class PseudonymMasker implements Masker {
       return lastWasPersonal ? TextNode.valueOf(shown) : null;
     }
 
+    /** Only under a card's name can a JSON number be one, and no int is long enough. */
+    private boolean mayBeCard(JsonNode number) {
+      return !number.isInt() && meaning.get() == Meaning.CARD;
+    }
+
     private String recalledOrReplaced(String text) {
       String recalled = lastWasPersonal ? pseudonyms.recall(text) : null;
       return recalled != null ? recalled : replace(text);
@@ -153,12 +154,16 @@ public final class PseudonymMasker implements Masker {
 
     /** A hash in hexadecimal may pass for a card or an IBAN. */
     private boolean isIdOrHash(String text) {
-      return hash
-          ? Words.isDigits(text, 16)
-          : !card
-              && text.length() >= SHORTEST_CARD
-              && Words.isDigits(text, 10)
-              && (id || numbers.get().holdsIdsLike(text));
+      if (text.length() < NumberForms.SHORTEST || !Words.isDigits(text, 16)) {
+        return false;
+      }
+      boolean longNumber = text.length() >= SHORTEST_CARD && Words.isDigits(text, 10);
+      return switch (meaning.get()) {
+        case HASH -> true;
+        case CARD -> false;
+        case ID -> longNumber;
+        case NONE -> longNumber && numbers.get().holdsIdsLike(text);
+      };
     }
   }
 
