@@ -11,5 +11,6 @@ if "%~1"=="ssh" set kind=ssh
 if "%~1"=="log" set kind=ssh
 set "options="
 if %kind%==server set options="@%~dp0..\lib\server.options"
+if "%~1"=="run" set options="@%~dp0..\lib\batch.options"
 "%~dp0java.exe" "-XX:AOTCache=%~dp0..\lib\%kind%.aot" %options% -m dev.sluice.launcher/dev.sluice.launcher.Main %*
 exit /b %ERRORLEVEL%

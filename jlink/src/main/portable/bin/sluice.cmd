@@ -23,6 +23,7 @@ if "%~1"=="ssh" set kind=ssh
 if "%~1"=="log" set kind=ssh
 set "options="
 if %kind%==server set options="@%folder%\lib\server.options"
+if "%~1"=="run" set options="@%folder%\lib\batch.options"
 set "cache="
 if exist "%caches%\%kind%.aot" set cache="-XX:AOTCache=%caches%\%kind%.aot"
 "%jdk%\bin\java.exe" "@%folder%\lib\portable.options" %options% %cache% "-Dsluice.folder=%folder%" "-Dsluice.caches=%caches%" "-Djava.library.path=%folder%\lib\native\x86_64" -p "%folder%\lib\modules" -m dev.sluice.launcher/dev.sluice.launcher.Main %*

@@ -27,7 +27,12 @@ record PortableArchive(Path module, Map<String, Path> jars) {
   private static final List<String> FOLDERS_OF_THE_IMAGE =
       List.of("docs", "legal/libraries", "plugins", "share");
   private static final List<String> FILES_OF_THE_IMAGE =
-      List.of("LICENSE", "README.md", "THIRD-PARTY-LICENSES.txt", "lib/server.options");
+      List.of(
+          "LICENSE",
+          "README.md",
+          "THIRD-PARTY-LICENSES.txt",
+          "lib/server.options",
+          "lib/batch.options");
 
   void write(String prefix, Path archive) throws IOException {
     Path folder = module.resolve("target/portable");
