@@ -10,14 +10,13 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a client's requests, with a queue for each target, so that a busy one holds up no other.
+ * Orders a client's requests, with a queue for each target, so that a busy one holds up no other.
  * Time in a queue counts towards a call's time limit.
  */
 final class RequestQueues {
@@ -33,16 +32,17 @@ final class RequestQueues {
   }
 
   private final Map<String, Line> lines = new HashMap<>();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("sluice-worker").factory());
+  private final Executor threads;
 
-  /** Runs work that is no single request, such as a batch. */
-  void submit(Runnable work) {
-    var _ = enter(GENERAL, work);
+  RequestQueues(Executor threads) {
+    this.threads = threads;
   }
 
-  /** A request that is cancelled or overdue leaves its queue at once, to be refused and logged. */
-  void submit(Message request, Cancellation cancellation, Runnable work) {
+  /**
+   * Returns what the caller must run now, or null if the request waits for its turn. One that is
+   * cancelled or overdue leaves its queue at once, to be refused and logged.
+   */
+  @Nullable Runnable submit(Message request, Cancellation cancellation, Runnable work) {
     var started = new AtomicBoolean();
     var ended = new CompletableFuture<Boolean>();
     Runnable once =
@@ -55,7 +55,8 @@ final class RequestQueues {
             }
           }
         };
-    if (!enter(queueOf(request), once)) {
+    Runnable now = enter(queueOf(request), once);
+    if (now == null) {
       try {
         var _ =
             cancellation.onCancel(
@@ -78,6 +79,12 @@ final class RequestQueues {
                     }
                   });
     }
+    return now;
+  }
+
+  /** The same for work that is no single request, such as a batch. */
+  @Nullable Runnable submit(Runnable work) {
+    return enter(GENERAL, work);
   }
 
   private static String queueOf(Message request) {
@@ -97,22 +104,19 @@ final class RequestQueues {
     return outer.path("arguments").has(name) ? outer.path("arguments") : outer;
   }
 
-  /** Returns whether the work starts at once. */
-  private synchronized boolean enter(String wanted, Runnable work) {
+  private synchronized @Nullable Runnable enter(String wanted, Runnable work) {
     String name = lines.size() < MAX_QUEUES || lines.containsKey(wanted) ? wanted : GENERAL;
     Line line = lines.computeIfAbsent(name, _ -> new Line());
     if (line.running == MAX_RUNNING_IN_QUEUE) {
       line.waiting.add(work);
-      return false;
+      return null;
     }
     line.running++;
-    threads.execute(
-        () -> {
-          for (Runnable next = work; next != null; next = takeNext(name, line)) {
-            next.run();
-          }
-        });
-    return true;
+    return () -> {
+      for (Runnable next = work; next != null; next = takeNext(name, line)) {
+        next.run();
+      }
+    };
   }
 
   private synchronized @Nullable Runnable takeNext(String name, Line line) {
@@ -121,10 +125,5 @@ final class RequestQueues {
       lines.remove(name);
     }
     return next;
-  }
-
-  /** Ends the threads, once every request has been answered. */
-  void close() {
-    threads.close();
   }
 }

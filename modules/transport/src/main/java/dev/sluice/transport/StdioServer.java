@@ -18,7 +18,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -42,7 +46,10 @@ public final class StdioServer {
   private final Map<Object, Cancellation> inFlight = new ConcurrentHashMap<>();
   private final Set<Cancellation> unanswered = ConcurrentHashMap.newKeySet();
   private final ClientRequests clientRequests = new ClientRequests();
-  private final RequestQueues queues = new RequestQueues();
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("sluice-worker").factory());
+  private final RequestQueues queues = new RequestQueues(threads);
+  private final CompletableFuture<@Nullable Void> inputEnded = new CompletableFuture<>();
   private final Semaphore capacity = new Semaphore(MAX_WAITING_BYTES);
   private final ToolCatalog tools;
   private final ToolListWatch toolList;
@@ -63,14 +70,19 @@ public final class StdioServer {
   /** Serves until the input ends and all that was read has been answered. */
   public void serve() throws IOException {
     try {
-      read();
+      threads.execute(this::read);
+      inputEnded.join();
+    } catch (CompletionException failure) {
+      throw new IOException(failure.getCause());
     } finally {
+      // Calls that wait for the client's answer will get none.
+      clientRequests.close();
       while (!allAnsweredWithin(1)) {
         // A client that has only closed its output still reads. JSON allows a space before the next
         // reply, and writing one fails if the client has died.
         write(new byte[] {' '});
       }
-      queues.close();
+      threads.close();
       toolList.close();
     }
   }
@@ -94,21 +106,34 @@ public final class StdioServer {
     }
   }
 
-  private void read() throws IOException {
+  /**
+   * The thread that reads a request also runs it, and leaves the input to another. After a pause, a
+   * request would otherwise wait for that thread and its processor to wake.
+   */
+  private void read() {
+    Runnable work = null;
     try {
-      for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        receive(line);
+      while (work == null) {
+        byte[] line = lines.next();
+        if (line == null) {
+          inputEnded.complete(null);
+          return;
+        }
+        work = receive(line);
       }
-    } finally {
-      // Calls that wait for the client's answer will get none.
-      clientRequests.close();
+    } catch (IOException | RuntimeException | Error failure) {
+      inputEnded.completeExceptionally(failure);
+      return;
     }
+    threads.execute(this::read);
+    work.run();
   }
 
   /** A request that is still to be answered. */
   private record Admitted(Cancellation cancellation, Runnable work) {}
 
-  private void receive(byte[] line) {
+  /** Returns the work that may start now, if there is any. */
+  private @Nullable Runnable receive(byte[] line) {
     try {
       JsonNode json = Message.read(line);
       if (json.isArray()) {
@@ -116,16 +141,16 @@ public final class StdioServer {
             era == null || era.get() instanceof ClassicEra
                 ? classic.get().handshake().version()
                 : McpHeaders.FIRST_MODERN;
-        queues.submit(receive(Batch.of(json, version), line.length));
-        return;
+        return queues.submit(receive(Batch.of(json, version), line.length));
       }
       Message message = Message.of(json);
       Admitted request = receive(message, line.length, this::send);
-      if (request != null) {
-        queues.submit(message, request.cancellation(), request.work());
-      }
+      return request == null
+          ? null
+          : queues.submit(message, request.cancellation(), request.work());
     } catch (Message.Invalid invalid) {
       send(invalid.reply);
+      return null;
     }
   }
 
