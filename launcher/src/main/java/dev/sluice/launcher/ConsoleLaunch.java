@@ -6,7 +6,6 @@ import dev.sluice.core.SluiceException;
 import dev.sluice.shell.Exit;
 import dev.sluice.shell.line.Flags;
 import dev.sluice.transport.http.HttpServer;
-import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.jline.utils.Signals;
@@ -32,8 +31,7 @@ final class ConsoleLaunch {
       throw SluiceException.denied(
           "The console's link lets its holder approve, so it is printed only at a terminal.");
     }
-    var signIn =
-        new LinkSignIn(app.gateway(), app.gateway().workspace(workspace), Clock.systemUTC());
+    var signIn = new LinkSignIn(app.gateway(), app.gateway().workspace(workspace), app.clock());
     var stop = new Semaphore(0);
     List.of("TERM", "INT").forEach(signal -> Signals.register(signal, stop::release));
     try (var server =

@@ -25,7 +25,6 @@ import dev.sluice.transport.oidc.ResourceServer;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -98,7 +97,7 @@ final class Serve {
     return new HttpServer(
         settings,
         gateway.authenticator(),
-        new ResourceServer(provider, people, Clock.systemUTC()),
+        new ResourceServer(provider, people, app.clock()),
         endpoints);
   }
 

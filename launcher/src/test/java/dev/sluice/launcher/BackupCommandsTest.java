@@ -234,15 +234,13 @@ class BackupCommandsTest {
     Path work = sluice.home.folder(killed);
     Files.writeString(work.resolve("destination"), folder.toString());
     Path outside = Files.writeString(folder.resolve(killed + ".zip"), "half");
-    Path inside =
-        Files.writeString(sluice.home.folder("backups").resolve(".staged1111111111111111"), "half");
     Path live = sluice.home.folder(".stagedfedcba9876543210");
 
     try (var _ = ProcessLock.tryTake(Path.of(live + ".lock")).orElseThrow()) {
       backup();
     }
 
-    assertThat(List.of(work, outside, inside)).noneMatch(Files::exists);
+    assertThat(List.of(work, outside)).noneMatch(Files::exists);
     assertThat(live).exists();
     restore(sluice.home.path(), "--yes");
     assertThat(sluice.home.path()).isDirectoryNotContaining("glob:**/.staged*");

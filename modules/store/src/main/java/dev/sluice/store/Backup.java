@@ -70,13 +70,13 @@ public final class Backup {
     }
     BackupManifest manifest = BackupManifest.of(home, clock, passphrase);
     log(home, clock, "backup", file, List.of());
-    try (WorkFolder work = WorkFolder.create(home)) {
-      Path partial = work.unfinished(file);
+    try (var work = new UnfinishedBackup(UnfinishedBackup.scratchIn(home))) {
+      Path partial = work.beside(file);
       StagedFile.write(partial, new byte[0]);
       ObjectNode written = Json.object().put("path", file.toAbsolutePath().toString());
       try (var out = new FileOutputStream(partial.toFile());
           var zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16))) {
-        new Backup(home, zip, work.path()).addAll(manifest, written);
+        new Backup(home, zip, work.scratch().path()).addAll(manifest, written);
         zip.finish();
         zip.flush();
         out.getFD().sync();

@@ -20,7 +20,7 @@ public record Housekeeping(Home home, Store store, Clock clock) {
 
   /** The folders in which single files are staged. No call takes more than a day to write one. */
   private static final List<String> STAGING =
-      List.of("store", "undo", "ssh-undo", "downloads", Exports.FOLDER);
+      List.of("store", "undo", "ssh-undo", "downloads", "backups", Exports.FOLDER);
 
   private static final Duration LONGEST_CALL = Duration.ofDays(1);
 
@@ -43,7 +43,7 @@ public record Housekeeping(Home home, Store store, Clock clock) {
   /** Expired files are looked for only if no process has done that in the last hour. */
   void sweep() {
     try {
-      WorkFolder.removeAbandoned(home);
+      UnfinishedBackup.removeAbandoned(home);
       ScratchFolder.removeAbandoned(home.path().resolve(Exports.FOLDER));
       File marker = home.path().resolve("store/swept").toFile();
       Instant now = clock.instant();

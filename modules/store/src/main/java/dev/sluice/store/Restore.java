@@ -8,6 +8,7 @@ import dev.sluice.core.Ids;
 import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.files.Home;
+import dev.sluice.core.files.ScratchFolder;
 import dev.sluice.core.files.StagedFile;
 import java.io.EOFException;
 import java.io.IOException;
@@ -35,12 +36,12 @@ public final class Restore implements AutoCloseable {
   private final Home home;
   private final Clock clock;
   private final Path file;
-  private final WorkFolder work;
+  private final ScratchFolder work;
   private final Path staging;
   private final BackupManifest manifest;
   private final List<BackedUpItem> items;
 
-  private Restore(Home home, Clock clock, Path file, WorkFolder work) throws IOException {
+  private Restore(Home home, Clock clock, Path file, ScratchFolder work) throws IOException {
     this.home = home;
     this.clock = clock;
     this.file = file;
@@ -56,7 +57,7 @@ public final class Restore implements AutoCloseable {
   /** Changes nothing yet. */
   public static Restore prepare(Home home, Clock clock, Path file) {
     Backup.refuseSharedStore(home);
-    WorkFolder work = WorkFolder.create(home);
+    ScratchFolder work = UnfinishedBackup.scratchIn(home);
     try {
       return new Restore(home, clock, file, work);
     } catch (IOException e) {

@@ -153,6 +153,7 @@ class BoundsTest {
     age(edited, Duration.ofMinutes(-1));
     Path killedExport =
         Files.writeString(home.folder("exports/.staged00000000000000aa").resolve("part"), "n");
+    Path killedBackup = Files.writeString(home.folder("backups").resolve(".staged1234"), "n");
     Path killedRestore = home.folder(".staged00000000000000bb");
     try (ScratchFolder running = ScratchFolder.in(home.folder("exports"))) {
       housekeeping.sweep();
@@ -161,6 +162,7 @@ class BoundsTest {
     }
     clock.advance(Duration.ofDays(31));
     housekeeping.sweep();
+    assertThat(killedBackup).doesNotExist();
     assertThat(home.folder("exports").toFile().list())
         .containsExactlyInAnyOrder("of-an-earlier-release.csv", "edited.csv");
   }

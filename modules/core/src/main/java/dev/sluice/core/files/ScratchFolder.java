@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
@@ -31,10 +32,17 @@ public record ScratchFolder(Path path, ProcessLock lock) implements AutoCloseabl
   }
 
   public static void removeAbandoned(Path parent) {
+    closeAbandoned(parent, ScratchFolder::close);
+  }
+
+  /** Hands each folder that a killed process left to {@code closer}, which must close it. */
+  public static void closeAbandoned(Path parent, Consumer<ScratchFolder> closer) {
     for (String name : requireNonNullElse(parent.toFile().list(), new String[0])) {
       Path path = parent.resolve(name);
       if (NAME.matcher(name).matches() && Files.isDirectory(path)) {
-        ProcessLock.tryTake(lockOf(path)).ifPresent(free -> new ScratchFolder(path, free).close());
+        ProcessLock.tryTake(lockOf(path))
+            .map(free -> new ScratchFolder(path, free))
+            .ifPresent(closer);
       }
     }
   }
