@@ -101,6 +101,7 @@ class WholeCaptureTest extends LocalCase {
       {"page", "", "", "{'items':ROWS«,'next_page':NEXT»}"},
       {"page", "?page=1&per_page=100", "", "ROWS"},
       {"startAt", "", "", "{'issues':ROWS,'startAt':AT,'total':23}"},
+      {"offset", "", "", "{'deals':ROWS,'hasMore':MORE,'offset':NEXT}"},
       {"offset", "?offset=0", "", "{'items':ROWS,'count':5}"}
     };
     for (String[] form : forms) {
@@ -111,6 +112,19 @@ class WholeCaptureTest extends LocalCase {
     }
     assertThat(capture("?offset=0", "select", "$.items[?(@.id > 20)]").path("rowCount").asInt())
         .isEqualTo(3);
+    serve("page", "", "[{'page':AT,'pages':5,'total':23},ROWS]");
+    assertThat(capture("", "select", "$[1]").path("rowCount").asInt()).isEqualTo(TOTAL);
+  }
+
+  @Test
+  void aTotalInAHeaderOfJsonCounts() {
+    api.on(
+        "/a",
+        (_, exchange) -> {
+          exchange.getResponseHeaders().add("X-Pagination", "{\"TotalCount\":23}");
+          WebServer.reply(exchange, 200, "application/json", "[{\"id\":1}]".getBytes(UTF_8));
+        });
+    assertThat(capture("").toString()).contains("only 1 of the 23");
   }
 
   @Test
@@ -128,6 +142,10 @@ class WholeCaptureTest extends LocalCase {
         {"", "{'items':ROWS,'total':23}", "only 5 of the 23"},
         {"", "{'items':ROWS,'next_cursor':'cNEXT'}", "same page twice"},
         {"", "{'items':[{'a':1}],'hasMore':true}", "how to ask"},
+        {"", "{'data':ROWS,'recordsTotal':23}", "only 5 of the 23"},
+        {"", "{'features':[{'a':1}],'exceededTransferLimit':true}", "how to ask"},
+        {"", "{'timed_out':true,'hits':{'hits':ROWS}}", "timed_out"},
+        {"", "{'_shards':{'failed':2},'hits':{'hits':ROWS}}", "_shards"},
         {"", "{'data':[],'errors':[{'message':'no access'}]}", "no access"},
         {"", "{'ok':false,'error':'rate_limited'}", "rate_limited"}
       };

@@ -35,6 +35,8 @@ final class Envelope {
                         || (value.isTextual() && !value.textValue().isBlank());
                 case "ok", "success" -> value.isBoolean() && !value.booleanValue();
                 case "status" -> value.asText().equalsIgnoreCase("error");
+                case "timed_out" -> value.booleanValue();
+                case "_shards" -> value.path("failed").asInt() > 0;
                 default -> false;
               };
             })

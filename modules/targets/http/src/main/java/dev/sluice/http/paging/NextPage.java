@@ -77,9 +77,17 @@ record NextPage(String reference, boolean promised) {
     Optional<String> askedOffset = query.nameLike(OFFSET);
     Optional<String> byPage =
         askedPage.flatMap(name -> query.number(name).map(page -> query.with(name, page + 1)));
+    Optional<Long> asked = askedOffset.flatMap(query::number);
+    // Beyond the one that was asked for, a response's offset says where to resume.
     Optional<String> byOffset =
-        askedOffset.flatMap(
-            name -> query.number(name).map(offset -> query.with(name, offset + list.size())));
+        signs
+            .offset()
+            .filter(offset -> PageSigns.number(offset) > asked.orElse(list.size() == 1 ? 0L : 1L))
+            .map(offset -> query.with(askedOffset.orElse(offset.name()), offset.text()))
+            .or(
+                () ->
+                    askedOffset.flatMap(
+                        name -> asked.map(at -> query.with(name, at + list.size()))));
     return byPage
         .or(() -> byOffset)
         .or(

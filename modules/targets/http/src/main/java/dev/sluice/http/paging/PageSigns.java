@@ -3,6 +3,7 @@ package dev.sluice.http.paging;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.core.Json;
 import dev.sluice.http.engine.WireResponse;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,11 +29,11 @@ final class PageSigns {
               + "|.*continuation.*|continue|bookmark|scrollid|endcursor|after(cursor|url)?|cursor");
   private static final Pattern MORE =
       Pattern.compile(
-          "(has)?more(results|items|pages)?|hasnext(page)?|(is)?truncated|incompleteresults");
+          "(has)?more(results|items|pages)?|hasnext(page)?|(is)?truncated|incompleteresults|exceededtransferlimit");
   private static final Pattern LAST = Pattern.compile("(is)?last(page)?|done|endofstream");
   private static final Pattern TOTAL =
       Pattern.compile(
-          "(wp)?total(count|items|results|records|elements|entries|size|rows|hits)?|(odata)?count|numfound");
+          "(wp)?total(count|items|results|records|elements|entries|size|rows|hits)?|(odata)?count|numfound|recordstotal");
   private static final Pattern PAGES =
       Pattern.compile("(wp)?totalpages|pages|pagecount|lastpage|nbpages");
   private static final Pattern PAGE = Pattern.compile("(current)?page(number)?|number");
@@ -65,11 +66,17 @@ final class PageSigns {
             .results()
             .toList();
     collect(body, list);
+    // Some APIs send a pair: what they say of the pages, and the list.
+    if (body.isArray() && body.valueStream().anyMatch(part -> holds(part, list))) {
+      body.forEach(part -> collect(part, list));
+    }
     response
         .headers()
         .forEach(
             (name, values) -> {
-              if (name.startsWith("x-")) {
+              if (name.equals("x-pagination") && values.getFirst().startsWith("{")) {
+                collect(Json.parse(values.getFirst(), "The header X-Pagination"), list);
+              } else if (name.startsWith("x-")) {
                 fields.add(
                     new Field(
                         name.replaceFirst("^x-(pagination-)?", "").replace('-', '_'),
