@@ -10,7 +10,6 @@ import dev.sluice.core.Json;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.call.Cancellation;
 import dev.sluice.core.rows.RowSink;
-import dev.sluice.core.text.Names;
 import dev.sluice.evidence.model.ImportOptions;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -158,18 +157,8 @@ final class DelimitedFile {
   }
 
   private void header(CsvRecord record) {
-    List<String> names = record.getFields().stream().filter(field -> !field.isBlank()).toList();
-    if (options.headerLine() == null && ColumnSurvey.isValue(names.getFirst())) {
-      throw SluiceException.badParams(
-              "Line "
-                  + layout.headerLine()
-                  + " starts with '"
-                  + Names.abbreviate(names.getFirst())
-                  + "', so it may be a header or a row.")
-          .hint(
-              "Give --header-line "
-                  + layout.headerLine()
-                  + " if it names the columns, or --header-line 0 if no line does.");
+    if (options.headerLine() == null) {
+      Header.requireNames(record);
     }
     name(record.getFields());
   }

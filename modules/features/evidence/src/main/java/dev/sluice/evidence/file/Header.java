@@ -2,12 +2,16 @@ package dev.sluice.evidence.file;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.sluice.core.SluiceException;
+import dev.sluice.core.text.Names;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the line that names a file's columns, and passes over no line that could be data. */
 final class Header {
   private static final int MAX_TITLE_RECORDS = 20;
+  private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+  private static final Pattern YEAR_OR_DATE = Pattern.compile(YEAR + "|\\w+[-/. ]\\w+,?[-/. ]\\d+");
 
   private Header() {}
 
@@ -54,6 +58,22 @@ final class Header {
         .hint(
             "Give --header-line %d if that line names the columns. Otherwise give every row as many fields as the header has."
                 .formatted(full.getStartingLineNumber()));
+  }
+
+  /** Refuses a header that may be a row. After a first name, periods may name the columns. */
+  static void requireNames(CsvRecord header) {
+    List<String> cells = filled(header).stream().map(String::strip).toList();
+    List<String> values = cells.stream().filter(ColumnSurvey::isValue).toList();
+    Pattern period = values.size() > 1 ? YEAR_OR_DATE : YEAR;
+    if (values.contains(cells.getFirst()) || !values.stream().allMatch(period.asMatchPredicate())) {
+      long line = header.getStartingLineNumber();
+      throw SluiceException.badParams(
+              "Line %d holds '%s', so it may be a header or a row."
+                  .formatted(line, Names.abbreviate(values.getFirst())))
+          .hint(
+              "Give --header-line %d if it names the columns, or --header-line 0 if no line does."
+                  .formatted(line));
+    }
   }
 
   /** Refuses a first row that may be more of the header, such as units or subheadings. */

@@ -62,6 +62,12 @@ class FileRowsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"land,2025,2026", "land,1/22/26,1/23/26", "land,sum,2026"})
+  void periodsMayNameColumns(String header) throws IOException {
+    assertThat(read(header + "\nnorth,1,2\nsouth,3,4", NONE).rows).hasSize(2);
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "id,zip,amount,day\n1,01234,1234.50,2026-01-13\n2,90210,-7.25,2026-02-01",
@@ -110,6 +116,8 @@ class FileRowsTest {
         "region,sales,|,2025,2026|north,1,2|south,3,4 => Line 2 may belong to the header",
         "region,sales,sales|,2025,2026|north,1,2 => Line 2 may belong to the header",
         "1,x|2,y => may be a header or a row",
+        "alice,admin,5|bob,user,7 => holds '5', so it may be a header or a row",
+        "alice,2026-03-01|bob,2026-03-02 => may be a header or a row",
         "a\tb|x\t1.200|y\t3 => could be 1.200 or 1200",
         "a,Order Date|x,46094 => Line 2: '46094' in the column 'Order Date' could be a number, or a spreadsheet's date 2026-03-13",
         "a,paidAt|x,2026-03-01|y,46094.5 => date 2026-03-13T12:00:00",
