@@ -98,6 +98,63 @@ class LocalTablesTest extends LocalCase {
   }
 
   @Test
+  void aCastToNumericKeepsItsDigits() {
+    captureSales();
+    for (String value :
+        List.of(
+            "avg(units / 104.0::float8)::numeric",
+            "sum((amount * 0.00001)::numeric)",
+            "sum(cast(amount * 0.00001 as decimal))",
+            "sum(units::numeric) / 7",
+            "sum(units)::numeric / count(*)",
+            "count(*) filter (where paid)::numeric / count(*)",
+            "sum(sum(s.amount * 0.0001)) over ()::numeric",
+            "percentile_cont(0.3) within group (order by units / 77.0::float8)::numeric",
+            "max(case when paid then amount * 0.0001 end::numeric)",
+            "max(s.cents::text::numeric::numeric / 9)",
+            "min(extract(second from at)::numeric * 0.001)",
+            "(array[0.00125, 2])[1]::numeric + '0.00002'::numeric + count(*)",
+            "(select(0.00042)::numeric) - 1.0000005::float8::numeric + count(*)")) {
+      String sql = "select round(%s, 6)::decimal(18, 6) from sales s".formatted(value);
+      JsonNode found = ask("local", sql);
+      assertThat(found.path("rows"))
+          .as("%s gave %s", sql, found.path("error"))
+          .hasSize(1)
+          .isEqualTo(ask("pg", sql).path("rows"));
+    }
+    assertThat(local("select 'paid' similar to '%aid%'")).contains("Use LIKE");
+  }
+
+  @Test
+  void paddedTextAndArraysAnswerAsOnPostgres() {
+    String setUp =
+        """
+        create type urgency as enum ('low', 'high');
+        create table t(code char(3), ids int[], tags text[], rates numeric[], grid int[][], urgency urgency);
+        insert into t values ('US', '{10,20}', '{a,"1",null}', '{1.50,2}', '{{1},{2}}', 'low'),
+          ('USA', '{}', null, '{0.25}', null, 'high')""";
+    sluice.setUp(
+        "db_create_connection",
+        "name",
+        "pg",
+        "url",
+        PostgresServer.shared().newDatabase().run(setUp).url());
+    assertThat(sluice.setUp("data_capture", capturing("t", "pg", "table t")).path("keptAsText"))
+        .hasToString("[\"urgency\"]");
+    for (String sql :
+        List.of(
+            "select code = 'US', length(code) from t order by code",
+            "select ids, tags, grid, ids[1], tags[2], 20 = any(ids) from t order by code",
+            "select sum(rate) from (select unnest(rates) as rate from t) r")) {
+      JsonNode found = ask("local", sql);
+      assertThat(found.path("rows"))
+          .as("%s gave %s", sql, found.path("error"))
+          .isNotEmpty()
+          .hasToString(ask("pg", sql).path("rows").toString());
+    }
+  }
+
+  @Test
   void textSortsAsInItsDatabase() {
     String words = "select * from (values ('b'), ('Ä'), ('a'), ('C')) v(word)";
     PostgresServer server = PostgresServer.shared();

@@ -1,14 +1,18 @@
 package dev.sluice.sql.dialect.duckdb;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.core.Labelled;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The narrowest type that holds some values exactly.
  *
  * @param digits the most that a number has before its point
  * @param scale the most that a number has after its point
+ * @param element for a database's arrays, which are kept as JSON and queried as lists
  */
-public record ColumnType(Kind kind, int digits, int scale) {
+public record ColumnType(Kind kind, int digits, int scale, @Nullable ColumnType element) {
   public static final ColumnType UNKNOWN = of(Kind.UNKNOWN);
   public static final ColumnType TEXT = of(Kind.VARCHAR);
   static final int MAX_DIGITS = 38;
@@ -47,14 +51,25 @@ public record ColumnType(Kind kind, int digits, int scale) {
     }
   }
 
+  public ColumnType(Kind kind, int digits, int scale) {
+    this(kind, digits, scale, null);
+  }
+
   public static ColumnType of(Kind kind) {
     return new ColumnType(kind, 0, 0);
+  }
+
+  static ColumnType arrayOf(ColumnType element) {
+    return new ColumnType(Kind.JSON, 0, 0, element);
   }
 
   /** The type that holds the values of both. What no other type can hold is text. */
   public ColumnType and(ColumnType other) {
     if (other.kind == Kind.UNKNOWN || equals(other)) {
       return this;
+    }
+    if (other.element != null && (element != null || kind == Kind.UNKNOWN)) {
+      return arrayOf(requireNonNullElse(element, UNKNOWN).and(other.element));
     }
     boolean related =
         kind == Kind.UNKNOWN
@@ -96,11 +111,16 @@ public record ColumnType(Kind kind, int digits, int scale) {
 
   /** The SQL that gives a stored value to a query. A decimal gets all the room for arithmetic. */
   String queried(String stored) {
-    return switch (kind) {
-      case UNKNOWN -> "null";
-      case DECIMAL -> "cast(" + stored + " as " + decimal(MAX_DIGITS) + ")";
-      default -> "cast(" + stored + " as " + kind.label() + ")";
-    };
+    if (element != null) {
+      boolean plain = element.kind.isNumber() || element.kind.readsAsJson();
+      return "cast(cast(%s as json) as %s[])"
+          .formatted(stored, plain ? element.queriedName() : "varchar");
+    }
+    return kind == Kind.UNKNOWN ? "null" : "cast(" + stored + " as " + queriedName() + ")";
+  }
+
+  private String queriedName() {
+    return kind == Kind.DECIMAL ? decimal(MAX_DIGITS) : kind.label();
   }
 
   /** Decimals of up to 18 digits are much quicker to write and to read. */

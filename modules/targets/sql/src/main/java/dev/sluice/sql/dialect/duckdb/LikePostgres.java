@@ -1,5 +1,6 @@
 package dev.sluice.sql.dialect.duckdb;
 
+import dev.sluice.core.SluiceException;
 import dev.sluice.sql.classify.SqlStatement;
 import dev.sluice.sql.classify.Token;
 import java.util.ArrayList;
@@ -59,34 +60,37 @@ final class LikePostgres {
     if (!summandStarts(statement).isEmpty()) {
       macros.add(SUMMAND);
     }
+    if (!NumericCasts.in(statement).isEmpty()) {
+      macros.add(NumericCasts.MACRO);
+    }
     return macros;
   }
 
   static String textOf(SqlStatement statement) {
-    var text = new StringBuilder(statement.text());
-    List<Integer> summands = summandStarts(statement);
-    List<Integer> summandEnds =
-        summands.stream().map(first -> statement.find(Set.of("order"), first)).toList();
-    for (int i = statement.size() - 1; i >= 0; i--) {
-      int start = statement.offsetOf(i);
+    // Of two insertions at one place, the one that encloses the other is listed first.
+    var edits = new ArrayList<Edit>();
+    for (int i = 0; i < statement.size(); i++) {
       if (statement.has(i, "at") && !statement.has(i + 2, "zone")) {
         // A common name for a column, which DuckDB alone reserves.
-        text.insert(start + 2, '"').insert(start, '"');
-      } else if (statement.has(i, "from") && follows(statement, i, "extract", "(", "second")) {
-        text.replace(statement.offsetOf(i - 3), start + "from".length(), "extract_second(");
-        i -= 3;
+        edits.add(new Edit(i, i + 1, "\"at\""));
+      }
+      if (follows(statement, i, "extract", "(", "second", "from")) {
+        edits.add(new Edit(i - 4, i, "extract_second("));
       } else if (follows(statement, i, "within", "group", "(", "order", "by")
           && isContinuousPercentile(statement, i - 6)) {
         // Of decimals, DuckDB would cut the result to their scale.
-        text.insert(start, "0e0 + ");
-      }
-      if (summands.contains(i)) {
-        text.insert(statement.offsetOf(i), "summand(");
-      } else if (summandEnds.contains(i)) {
-        text.insert(start, ")");
+        edits.add(new Edit(i, i, "0e0 + "));
+      } else if (follows(statement, i, "similar", "to")) {
+        throw SluiceException.badParams("SIMILAR TO does not take % and _ as wildcards on local.")
+            .hint("Use LIKE, or ~ with a regular expression.");
       }
     }
-    return text.toString();
+    for (int first : summandStarts(statement)) {
+      int end = statement.find(Set.of("order"), first);
+      edits.addAll(List.of(new Edit(first, first, "summand("), new Edit(end, end, ")")));
+    }
+    edits.addAll(NumericCasts.in(statement));
+    return Edit.applyAll(edits, statement);
   }
 
   /** Where the argument of each sum starts, if the statement may divide that sum. */

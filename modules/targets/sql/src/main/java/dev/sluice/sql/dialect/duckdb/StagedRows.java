@@ -116,7 +116,7 @@ public final class StagedRows implements RowSink, AutoCloseable {
     return finders.get(column).hasValues();
   }
 
-  /** The columns of numbers or times that had to become text, so that no value was altered. */
+  /** The columns that had to become text, so that no value was altered. */
   public List<String> keptAsText() {
     return IntStream.range(0, names.size())
         .filter(i -> finders.get(i).fellBackToText())

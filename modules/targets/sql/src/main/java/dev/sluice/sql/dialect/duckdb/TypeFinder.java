@@ -21,6 +21,9 @@ final class TypeFinder {
   private static final Pattern MOMENT =
       Pattern.compile(
           "\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,6}(\\d{1,3})?)?)?(Z|[-+]\\d\\d(?::?\\d\\d)?)?)?");
+  private static final Pattern TEXT =
+      Pattern.compile("(?i).*(char|text|clob|string).*|name|uuid|xml|unknown|null|");
+  private static final Pattern PADDING = Pattern.compile("(?<! ) ++\\z");
   private static final Pattern BYTES = Pattern.compile("0x\\p{XDigit}*+");
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
@@ -30,6 +33,9 @@ final class TypeFinder {
 
   private final Kind declared;
   private final boolean keepsText;
+  private final boolean padded;
+  private final boolean sortsOtherwise;
+  private final @Nullable TypeFinder elements;
   private ColumnType seen = ColumnType.UNKNOWN;
   private boolean typed;
 
@@ -38,6 +44,12 @@ final class TypeFinder {
     this.keepsText = keepsText;
     Kind kind = kindOf(sourceType);
     declared = kind == Kind.UNKNOWN && keepsText ? Kind.VARCHAR : kind;
+    padded = sourceType.equals("bpchar");
+    elements =
+        sourceType.endsWith("[]")
+            ? new TypeFinder(sourceType.substring(0, sourceType.length() - 2), true)
+            : null;
+    sortsOtherwise = declared == Kind.VARCHAR && !TEXT.matcher(sourceType).matches();
   }
 
   /** Takes note of a value, and gives the text from which its type can read it. */
@@ -47,12 +59,16 @@ final class TypeFinder {
     }
     boolean json = value.isContainerNode() || declared == Kind.JSON;
     String text = json ? Json.write(value) : value.asText();
-    if (seen.kind() != Kind.VARCHAR) {
+    if (elements != null && value.isArray()) {
+      value.forEach(elements::add);
+      seen = seen.and(ColumnType.arrayOf(elements.type()));
+    } else if (seen.kind() != Kind.VARCHAR) {
       ColumnType type = json ? ColumnType.of(Kind.JSON) : typeOf(value, text);
       typed |= type.kind() != Kind.VARCHAR;
       seen = seen.and(type);
     }
-    return text;
+    // PostgreSQL ignores the padding of a char(n) when it compares, counts or joins text.
+    return padded ? PADDING.matcher(text).replaceFirst("") : text;
   }
 
   ColumnType type() {
@@ -63,9 +79,10 @@ final class TypeFinder {
     return seen.kind() != Kind.UNKNOWN;
   }
 
-  /** Whether it is text only because no other type holds all of its values. */
+  /** Whether it is text only for want of a type, as an enum is, or numbers among words. */
   boolean fellBackToText() {
-    return seen.kind() == Kind.VARCHAR && (typed || (keepsText && declared != Kind.VARCHAR));
+    return seen.kind() == Kind.VARCHAR
+        && (typed || sortsOtherwise || (keepsText && declared != Kind.VARCHAR));
   }
 
   void fallBackToText() {

@@ -1,0 +1,103 @@
+package dev.sluice.sql.dialect.duckdb;
+
+import dev.sluice.sql.classify.SqlStatement;
+import dev.sluice.sql.classify.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Casts to a {@code numeric} of no stated size. PostgreSQL keeps every digit there, and DuckDB
+ * would round to three places, so each becomes a call of {@link #MACRO}.
+ */
+final class NumericCasts {
+  /** Like PostgreSQL, it takes 15 digits of a double and 6 of a float. */
+  static final String MACRO =
+      """
+      create or replace macro to_numeric(x) as cast_to_type(
+        case typeof(x)
+          when 'DOUBLE' then printf('%.15g', try_cast(x::varchar as double))
+          when 'FLOAT' then printf('%.6g', try_cast(x::varchar as double))
+          else x::varchar
+        end,
+        replace_type(replace_type(replace_type(replace_type(
+          replace_type(replace_type(replace_type(replace_type(x,
+            null::integer, null::bigint), null::bigint, null::hugeint), null::hugeint, null::decimal(38, 0)),
+            null::json, null::varchar), null::varchar, null::float), null::float, null::double),
+            null::double, null::decimal(38, 15)), null::smallint, null::decimal(38, 0)))""";
+
+  private static final Set<String> TYPES = Set.of("numeric", "decimal", "dec");
+
+  /** A bracket after one of these holds an expression, and not a function's arguments. */
+  private static final Set<String> KEYWORDS =
+      Token.words(
+          "select distinct all where and or not on case when then else by having between from limit offset");
+
+  /** These join a bracket to the call before them. */
+  private static final Set<String> CALL_SUFFIXES = Set.of("over", "filter", "within");
+
+  private NumericCasts() {}
+
+  static List<Edit> in(SqlStatement statement) {
+    var edits = new ArrayList<Edit>();
+    for (int i = 0; i < statement.size(); i++) {
+      if (i > 0 && isCastMark(statement, i) && isUnsized(statement, i + 2)) {
+        int first = operandStart(statement, i - 1);
+        edits.addAll(List.of(new Edit(first, first, " to_numeric("), new Edit(i, i + 3, ")")));
+      } else if (statement.has(i, "cast") && statement.has(i + 1, "(")) {
+        int as = statement.find(Set.of("as"), i + 2);
+        if (isUnsized(statement, as + 1)) {
+          edits.addAll(List.of(new Edit(i, i + 1, "to_numeric"), new Edit(as, as + 2, "")));
+        }
+      }
+    }
+    return edits;
+  }
+
+  private static boolean isCastMark(SqlStatement statement, int index) {
+    return statement.has(index, ":") && statement.has(index + 1, ":");
+  }
+
+  private static boolean isUnsized(SqlStatement statement, int type) {
+    return statement.at(type).isIn(TYPES)
+        && !statement.has(type + 1, "(")
+        && !statement.has(type + 1, "[");
+  }
+
+  /** The first token of what a {@code ::} after the token {@code last} applies to. */
+  private static int operandStart(SqlStatement statement, int last) {
+    int first = opening(statement, last);
+    if (statement.has(first, "[")) {
+      return operandStart(statement, first - 1);
+    }
+    if (statement.has(first, "(") && isFunctionName(statement.at(first - 1))) {
+      first -= statement.has(first - 1, "group") ? 2 : 1;
+    }
+    if (statement.at(first).isIn(CALL_SUFFIXES) && statement.has(first - 1, ")")) {
+      return operandStart(statement, first - 1);
+    }
+    if (isCastMark(statement, first - 2)) {
+      return operandStart(statement, first - 3);
+    }
+    return statement.at(first - 1).isIn(Set.of(".", "over"))
+        ? operandStart(statement, first - 2)
+        : first;
+  }
+
+  /** The bracket or CASE that this token closes, or else the token itself. */
+  private static int opening(SqlStatement statement, int closing) {
+    int depth = 0;
+    for (int i = closing; i > 0; i--) {
+      depth += statement.at(i).isIn(Set.of(")", "]", "end")) ? 1 : 0;
+      depth -= statement.at(i).isIn(Set.of("(", "[", "case")) ? 1 : 0;
+      if (depth <= 0) {
+        return i;
+      }
+    }
+    return 0;
+  }
+
+  private static boolean isFunctionName(Token token) {
+    return token.type() == Token.Type.WORD && !token.isIn(KEYWORDS);
+  }
+}
