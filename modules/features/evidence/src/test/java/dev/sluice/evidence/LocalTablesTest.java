@@ -98,14 +98,18 @@ class LocalTablesTest extends LocalCase {
   }
 
   @Test
-  void aCastToNumericKeepsItsDigits() {
+  void castsAndDatePartsKeepTheirDigits() {
     captureSales();
     for (String value :
         List.of(
             "avg(units / 104.0::float8)::numeric",
             "sum((amount * 0.00001)::numeric)",
             "sum(cast(amount * 0.00001 as decimal))",
-            "sum(units::numeric) / 7",
+            "sum(coalesce(null::numeric, units::numeric)) / 7",
+            "(max(amount * 1001)::float + cast(min(amount * 1003) as float))::numeric",
+            "sum(extract(hour from seen) + extract(minute from seen) / 60)",
+            "sum(extract(second from at)::numeric / extract(day from at)::int)",
+            "sum(date_part('hour', at) / 7 + date_part('second', at))::numeric",
             "sum(units)::numeric / count(*)",
             "count(*) filter (where paid)::numeric / count(*)",
             "sum(sum(s.amount * 0.0001)) over ()::numeric",

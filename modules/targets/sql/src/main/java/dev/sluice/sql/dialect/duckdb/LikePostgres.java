@@ -36,10 +36,10 @@ final class LikePostgres {
   private static final String SECONDS =
       "create or replace macro extract_second(t) as date_part('microsecond', t) * 0.000001";
 
-  /** PostgreSQL's sum of bigints is a decimal, so dividing it keeps the fraction. */
-  private static final String SUMMAND =
+  /** In PostgreSQL, dividing a sum of bigints or a part of a date keeps the fraction. */
+  private static final String AS_DECIMAL =
       """
-      create or replace macro summand(x) as replace_type(
+      create or replace macro as_decimal(x) as replace_type(
         replace_type(x, null::bigint, null::hugeint), null::hugeint, null::decimal(38, 0))""";
 
   private LikePostgres() {}
@@ -54,11 +54,11 @@ final class LikePostgres {
     if (names.contains("like") || names.contains("ilike")) {
       macros.add(BACKSLASH_ESCAPES);
     }
-    if (names.contains("second")) {
+    if (IntStream.range(0, statement.size()).anyMatch(i -> followsSecond(statement, i))) {
       macros.add(SECONDS);
     }
-    if (!summandStarts(statement).isEmpty()) {
-      macros.add(SUMMAND);
+    if (!summandStarts(statement).isEmpty() || !dividedDateParts(statement).isEmpty()) {
+      macros.add(AS_DECIMAL);
     }
     if (!NumericCasts.in(statement).isEmpty()) {
       macros.add(NumericCasts.MACRO);
@@ -74,12 +74,14 @@ final class LikePostgres {
         // A common name for a column, which DuckDB alone reserves.
         edits.add(new Edit(i, i + 1, "\"at\""));
       }
-      if (follows(statement, i, "extract", "(", "second", "from")) {
+      if (followsSecond(statement, i)) {
         edits.add(new Edit(i - 4, i, "extract_second("));
       } else if (follows(statement, i, "within", "group", "(", "order", "by")
           && isContinuousPercentile(statement, i - 6)) {
         // Of decimals, DuckDB would cut the result to their scale.
         edits.add(new Edit(i, i, "0e0 + "));
+      } else if (isUnsizedFloat(statement, i)) {
+        edits.add(new Edit(i, i + 1, "double"));
       } else if (follows(statement, i, "similar", "to")) {
         throw SluiceException.badParams("SIMILAR TO does not take % and _ as wildcards on local.")
             .hint("Use LIKE, or ~ with a regular expression.");
@@ -87,9 +89,13 @@ final class LikePostgres {
     }
     for (int first : summandStarts(statement)) {
       int end = statement.find(Set.of("order"), first);
-      edits.addAll(List.of(new Edit(first, first, "summand("), new Edit(end, end, ")")));
+      edits.addAll(List.of(new Edit(first, first, "as_decimal("), new Edit(end, end, ")")));
     }
     edits.addAll(NumericCasts.in(statement));
+    for (int name : dividedDateParts(statement)) {
+      int end = statement.find(Set.of(), name + 2) + 1;
+      edits.addAll(List.of(new Edit(name, name, "as_decimal("), new Edit(end, end, ")")));
+    }
     return Edit.applyAll(edits, statement);
   }
 
@@ -102,6 +108,32 @@ final class LikePostgres {
         .filter(i -> follows(statement, i, "sum", "(") && !isOnlyShown(statement, i - 2))
         .mapToObj(i -> statement.at(i).isIn(Set.of("distinct", "all")) ? i + 1 : i)
         .toList();
+  }
+
+  /** Where each call of extract or date_part starts, if the statement may divide its result. */
+  private static List<Integer> dividedDateParts(SqlStatement statement) {
+    if (statement.tokens().stream().noneMatch(token -> token.is("/"))) {
+      return List.of();
+    }
+    return IntStream.range(0, statement.size())
+        .filter(
+            i -> statement.at(i).isIn(Set.of("extract", "date_part")) && statement.has(i + 1, "("))
+        .boxed()
+        .toList();
+  }
+
+  private static boolean followsSecond(SqlStatement statement, int index) {
+    return follows(statement, index, "extract", "(", "second", "from")
+        || (follows(statement, index - 2, "date_part", "(")
+            && statement.at(index - 2).text().equalsIgnoreCase("'second'"));
+  }
+
+  /** PostgreSQL's has 15 digits, and DuckDB's only 6. */
+  private static boolean isUnsizedFloat(SqlStatement statement, int index) {
+    return statement.has(index, "float")
+        && (follows(statement, index, ":", ":")
+            ? !statement.has(index + 1, "(")
+            : statement.has(index - 1, "as") && statement.has(index + 1, ")"));
   }
 
   /** Whether a call is a whole column of the result, where a sum of integers stays an integer. */

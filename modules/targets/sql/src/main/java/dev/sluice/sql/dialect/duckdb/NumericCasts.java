@@ -20,11 +20,15 @@ final class NumericCasts {
           when 'FLOAT' then printf('%.6g', try_cast(x::varchar as double))
           else x::varchar
         end,
-        replace_type(replace_type(replace_type(replace_type(
-          replace_type(replace_type(replace_type(replace_type(x,
-            null::integer, null::bigint), null::bigint, null::hugeint), null::hugeint, null::decimal(38, 0)),
-            null::json, null::varchar), null::varchar, null::float), null::float, null::double),
-            null::double, null::decimal(38, 15)), null::smallint, null::decimal(38, 0)))""";
+        replace_type(x, null, null::hugeint)
+          .replace_type(null::smallint, null::hugeint)
+          .replace_type(null::integer, null::hugeint)
+          .replace_type(null::bigint, null::hugeint)
+          .replace_type(null::hugeint, null::decimal(38, 0))
+          .replace_type(null::json, null::double)
+          .replace_type(null::varchar, null::double)
+          .replace_type(null::float, null::double)
+          .replace_type(null::double, null::decimal(38, 15)))""";
 
   private static final Set<String> TYPES = Set.of("numeric", "decimal", "dec");
 
