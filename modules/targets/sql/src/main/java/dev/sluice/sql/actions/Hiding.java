@@ -28,12 +28,14 @@ import dev.sluice.sql.engine.Guard;
 import dev.sluice.sql.engine.Reads;
 import dev.sluice.sql.engine.Session;
 import dev.sluice.sql.engine.SqlEngine;
+import dev.sluice.sql.model.ColumnId;
 import dev.sluice.sql.model.DbConnection;
 import dev.sluice.sql.model.DbEngine;
 import dev.sluice.sql.model.Hidden;
 import dev.sluice.sql.model.Lineage;
 import dev.sluice.sql.model.Mentions;
 import dev.sluice.sql.model.SqlOperation;
+import dev.sluice.sql.model.Table;
 import dev.sluice.sql.model.Trait;
 import java.util.List;
 import java.util.Map;
@@ -129,13 +131,23 @@ final class Hiding {
           ? Lineage.unknown(find.target())
           : new LineageFinder(
                   find.connection(), query, memory.get().derivations(this::askCatalog), tables)
-              .find();
+              .find(this::ids)
+              .following(
+                  find.target(),
+                  renamed(
+                      database.connection().keptBack(call.scope().list(DbConnection.class), true)));
     } catch (SluiceException failure) {
       if (failure.code() != ErrorCode.POLICY_DENIED && failure.code() != ErrorCode.QUERY_ERROR) {
         throw failure;
       }
       return Lineage.unknown(find.target());
     }
+  }
+
+  List<Hidden> identify(List<Hidden> entries) {
+    List<Table> catalog = askCatalog(Catalog::all);
+    List<ColumnId> ids = ids(entries.stream().map(Hidden::table).distinct().toList());
+    return entries.stream().map(entry -> entry.among(catalog, ids)).toList();
   }
 
   /**
@@ -256,11 +268,37 @@ final class Hiding {
 
   private HiddenNames spread(List<Hidden> entries) {
     return HiddenNames.of(
-        Renames.follow(entries, tables, () -> askCatalog(Catalog::all)),
+        renamed(entries).values().stream().flatMap(List::stream).toList(),
         Renames.anyIsGone(entries, tables) ? askCatalog(Catalog::unlistedDatabases) : List.of(),
         database.connection().engine(),
         memory.get().derivations(this::askCatalog),
         tables);
+  }
+
+  private Map<Hidden, List<Hidden>> renamed(List<Hidden> entries) {
+    List<String> tableIds =
+        entries.stream()
+            .flatMap(entry -> Stream.ofNullable(entry.layout()))
+            .flatMap(layout -> Stream.ofNullable(layout.id()))
+            .distinct()
+            .toList();
+    return memory
+        .get()
+        .renamed(
+            entries,
+            () -> Renames.follow(entries, tables, ids(tableIds), () -> askCatalog(Catalog::all)));
+  }
+
+  /** A server may refuse to say which it is, and then layouts have to serve. */
+  private List<ColumnId> ids(List<String> namesOrIds) {
+    try {
+      return namesOrIds.isEmpty()
+          ? List.of()
+          : askCatalog(session -> Catalog.ids(session, namesOrIds));
+    } catch (SluiceException failure) {
+      failure.rethrowUnless(ErrorCode.QUERY_ERROR);
+      return List.of();
+    }
   }
 
   private CatalogMemory recallCatalog() {

@@ -72,6 +72,8 @@ public final class SqlActions implements Binder {
           Action.reading(() -> Definitions.read(read.table(), access));
       case SqlOperation.FindLineage find ->
           Action.reading(() -> access.hiding().lineage(find, access.parse(find.sql()).getFirst()));
+      case SqlOperation.Identify identify ->
+          Action.reading(() -> access.hiding().identify(identify.entries()));
       case SqlOperation.FindTriggers find ->
           Action.reading(() -> TriggerCopies.on(find.tables(), find.catalog(), access));
       case SqlOperation.FindPersonal _ -> Action.reading(() -> new PersonalColumns(access).find());

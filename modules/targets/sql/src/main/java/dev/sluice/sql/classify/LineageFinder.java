@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.saved.Saved;
+import dev.sluice.sql.model.ColumnId;
 import dev.sluice.sql.model.DbConnection;
 import dev.sluice.sql.model.Derivation;
 import dev.sluice.sql.model.Hidden;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Finds the tables and columns that a query reads, by the rules that hiding goes by. */
 public final class LineageFinder {
@@ -46,7 +48,8 @@ public final class LineageFinder {
     }
   }
 
-  public Lineage find() {
+  /** {@code ids} takes the names of tables. */
+  public Lineage find(Function<List<String>, List<ColumnId>> ids) {
     known.load(names);
     List<Table> tables =
         names.stream()
@@ -70,7 +73,8 @@ public final class LineageFinder {
                 .forEach(column -> unread.add(new Hidden(name, column, null)));
           }
         });
-    return new Lineage(connection.name(), List.copyOf(byName.keySet()), List.of())
+    return Lineage.of(
+            connection.name(), tables, ids.apply(tables.stream().map(Table::name).toList()))
         .without(connection.name(), unread);
   }
 

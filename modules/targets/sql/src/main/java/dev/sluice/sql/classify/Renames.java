@@ -1,78 +1,128 @@
 package dev.sluice.sql.classify;
 
 import dev.sluice.core.Lazy;
+import dev.sluice.sql.model.ColumnId;
 import dev.sluice.sql.model.Hidden;
+import dev.sluice.sql.model.Layout;
 import dev.sluice.sql.model.Table;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
- * Finds what the operator hid under the names that it may have now. No catalog says what was
- * renamed, so each table is compared with its layout at the time, and what is in doubt is hidden.
+ * Finds what the operator hid under the names that it may have now. The catalog's ids tell where it
+ * has them. Otherwise tables are compared with the layout at the time, and what is in doubt is
+ * hidden.
  */
 public final class Renames {
-  private Renames() {}
+  private final KnownTables known;
+  private final List<ColumnId> ids;
+  private final Lazy<List<Table>> allTables;
+
+  private Renames(KnownTables known, List<ColumnId> ids, Supplier<List<Table>> allTables) {
+    this.known = known;
+    this.ids = ids;
+    this.allTables = new Lazy<>(allTables);
+  }
 
   /** Whether a table is no longer where it was when it was hidden. */
   public static boolean anyIsGone(List<Hidden> entries, KnownTables known) {
-    return entries.stream().anyMatch(entry -> isGone(entry, known.among(List.of(entry.table()))));
+    return entries.stream()
+        .anyMatch(
+            entry ->
+                entry.layout() instanceof Layout layout
+                    && known.among(List.of(entry.table())).stream().noneMatch(layout::isInPlace));
   }
 
-  /** The entries, and more for what may have been renamed. */
-  public static List<Hidden> follow(
-      List<Hidden> entries, KnownTables known, Supplier<List<Table>> allTables) {
-    List<Table> named = known.among(entries.stream().map(Hidden::table).distinct().toList());
-    var everyTable = new Lazy<>(allTables);
-    var found = new ArrayList<>(entries);
-    for (Hidden entry : entries) {
-      List<Table> tables =
-          named.stream().filter(table -> table.name().equalsIgnoreCase(entry.table())).toList();
-      Hidden.Layout layout = entry.layout();
-      String column = entry.column();
-      if (layout == null) {
-        if (column != null
-            && !tables.isEmpty()
-            && tables.stream().noneMatch(table -> names(table).contains(Token.fold(column)))) {
-          found.add(new Hidden(entry.table(), null, null));
-        }
-        continue;
+  /** For each entry, itself and what it may have been renamed to. */
+  public static Map<Hidden, List<Hidden>> follow(
+      List<Hidden> entries,
+      KnownTables known,
+      List<ColumnId> ids,
+      Supplier<List<Table>> allTables) {
+    known.load(entries.stream().map(entry -> Token.fold(entry.table())).toList());
+    var renames = new Renames(known, ids, allTables);
+    var found = new LinkedHashMap<Hidden, List<Hidden>>();
+    entries.forEach(entry -> found.put(entry, renames.follow(entry)));
+    return found;
+  }
+
+  private List<Hidden> follow(Hidden entry) {
+    var found = new ArrayList<>(List.of(entry));
+    List<Table> namesakes = known.among(List.of(entry.table()));
+    Layout layout = entry.layout();
+    String column = entry.column();
+    if (layout == null) {
+      if (column != null
+          && !namesakes.isEmpty()
+          && namesakes.stream().noneMatch(table -> names(table).contains(Token.fold(column)))) {
+        found.add(new Hidden(entry.table(), null, null));
       }
-      List<String> before = fold(layout.columns());
-      if (isGone(entry, tables)) {
-        tables =
-            everyTable.get().stream().filter(table -> resembles(names(table), before)).toList();
-        for (Table table : tables) {
-          found.add(entry.renamed(table.name(), column));
-          if (column != null) {
-            suspects(Token.fold(column), before, names(table))
-                .forEach(suspect -> found.add(entry.renamed(table.name(), suspect)));
-          }
-        }
-      } else if (column != null) {
-        for (Table table : tables) {
-          if (Objects.equals(table.schema(), layout.schema()) || isAlike(names(table), before)) {
-            suspects(Token.fold(column), before, names(table))
-                .forEach(suspect -> found.add(entry.renamed(table.name(), suspect)));
-          }
-        }
-      }
+      return found;
+    }
+    List<ColumnId> same = ids.stream().filter(id -> id.tableId().equals(layout.id())).toList();
+    // Asking for the tables by name has the catalog's version cover their columns.
+    List<Table> successors =
+        same.isEmpty()
+            ? known.among(likeliest(layout, namesakes).map(Table::name).toList()).stream()
+                .filter(table -> layout.closeness(table.columnNames()) > 0)
+                .toList()
+            : known.among(List.of(same.getFirst().table())).stream()
+                .filter(same.getFirst()::isIn)
+                .toList();
+    successors.forEach(table -> found.add(entry.renamed(table.name(), column)));
+    if (column == null) {
+      return found;
+    }
+    List<String> before = fold(layout.columns());
+    List<Table> copies =
+        namesakes.stream()
+            .filter(
+                table ->
+                    Objects.equals(table.schema(), layout.schema())
+                        || isAlike(names(table), before))
+            .toList();
+    for (Table table : Stream.concat(successors.stream(), copies.stream()).distinct().toList()) {
+      same.stream()
+          .filter(id -> id.isIn(table) && Objects.equals(id.number(), entry.columnNumber()))
+          .findFirst()
+          .map(id -> List.of(id.column()))
+          .orElseGet(() -> suspects(Token.fold(column), layout, names(table)))
+          .forEach(name -> found.add(entry.renamed(table.name(), name)));
     }
     return found;
   }
 
-  private static boolean isGone(Hidden entry, List<Table> sameName) {
-    Hidden.Layout layout = entry.layout();
-    return layout != null
-        && sameName.stream().noneMatch(table -> Objects.equals(table.schema(), layout.schema()));
+  /**
+   * The tables that have come to resemble a layout. Whatever has its name may be new, so it rules
+   * out only worse matches, as an exact match does.
+   */
+  private Stream<Table> likeliest(Layout layout, List<Table> namesakes) {
+    List<Table> candidates =
+        allTables.get().stream()
+            .filter(table -> layout.isOfKind(table) && layout.mayBe(table))
+            .toList();
+    int least =
+        Stream.concat(
+                namesakes.stream().filter(layout::isInPlace),
+                candidates.stream()
+                    .filter(table -> !table.isView() && layout.isKeptBy(table.columnNames())))
+            .mapToInt(table -> layout.closeness(table.columnNames()))
+            .max()
+            .orElse(0);
+    return candidates.stream().filter(table -> layout.closeness(table.columnNames()) >= least);
   }
 
   /** Unless columns were only added at the end, any new name may be the hidden column's. */
-  private static List<String> suspects(String hidden, List<String> before, List<String> now) {
-    if (startsWith(now, before)) {
+  private static List<String> suspects(String hidden, Layout layout, List<String> now) {
+    if (layout.isKeptBy(now)) {
       return List.of();
     }
+    List<String> before = fold(layout.columns());
     var suspects = new ArrayList<>(now);
     suspects.removeAll(before);
     if (now.size() == before.size() && before.contains(hidden)) {
@@ -82,19 +132,9 @@ public final class Renames {
     return suspects;
   }
 
-  /** Whether a table may be one that is gone, whose columns may have changed since as well. */
-  private static boolean resembles(List<String> now, List<String> before) {
-    long shared = before.stream().filter(now::contains).count();
-    return shared == before.size() || shared * 2 > Math.max(before.size(), now.size() - shared);
-  }
-
   /** Whether a table of the same name in another schema is a copy, but for one column. */
   private static boolean isAlike(List<String> now, List<String> before) {
     return before.stream().filter(name -> !now.contains(name)).count() <= 1;
-  }
-
-  private static boolean startsWith(List<String> now, List<String> before) {
-    return now.size() >= before.size() && now.subList(0, before.size()).equals(before);
   }
 
   private static List<String> names(Table table) {

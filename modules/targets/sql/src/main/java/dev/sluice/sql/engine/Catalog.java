@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.core.rows.Rows;
 import dev.sluice.sql.classify.Token;
+import dev.sluice.sql.model.ColumnId;
 import dev.sluice.sql.model.Derivation;
 import dev.sluice.sql.model.Sql;
 import dev.sluice.sql.model.Table;
@@ -111,6 +112,20 @@ public final class Catalog {
     var unlisted = new ArrayList<>(otherDatabases(session));
     session.ask("tables", TableFilter.ALL).forEach(row -> unlisted.remove(row.get(0).asText()));
     return unlisted;
+  }
+
+  /** The columns of the tables that have these names or ids, if the catalog has ids. */
+  public static List<ColumnId> ids(Session session, List<String> tables) {
+    return session.ask("column ids", tables).stream()
+        .map(
+            row ->
+                new ColumnId(
+                    row.get(0).textValue(),
+                    row.get(1).asText(),
+                    row.get(2).asText(),
+                    row.get(3).asText(),
+                    row.get(4).asInt()))
+        .toList();
   }
 
   public static List<Derivation> derivations(Session session) {

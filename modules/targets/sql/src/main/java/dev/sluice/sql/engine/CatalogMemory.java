@@ -30,6 +30,7 @@ public final class CatalogMemory {
   private final String version;
   private final Map<String, List<Catalog.Entry>> described = new ConcurrentHashMap<>();
   private final Map<List<Hidden>, HiddenNames> hidden = new ConcurrentHashMap<>();
+  private final Map<List<Hidden>, Map<Hidden, List<Hidden>>> renamed = new ConcurrentHashMap<>();
   private volatile @Nullable Map<String, List<String>> spellings;
   private volatile @Nullable List<Derivation> derivations;
 
@@ -71,6 +72,17 @@ public final class CatalogMemory {
     if (known == null) {
       known = find.get().among(KnownTables.NONE);
       hidden.put(entries, known);
+    }
+    return known;
+  }
+
+  /** The names that each entry may have now, which may take reading every table. */
+  public Map<Hidden, List<Hidden>> renamed(
+      List<Hidden> entries, Supplier<Map<Hidden, List<Hidden>>> find) {
+    Map<Hidden, List<Hidden>> known = renamed.get(entries);
+    if (known == null) {
+      known = find.get();
+      renamed.put(entries, known);
     }
     return known;
   }

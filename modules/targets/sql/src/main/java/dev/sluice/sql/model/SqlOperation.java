@@ -74,6 +74,10 @@ public sealed interface SqlOperation<R> extends OnConnection<DbConnection, R> {
   /** The tables and columns that a query reads. It is not run. */
   record FindLineage(Saved<DbConnection> connection, String sql) implements SqlOperation<Lineage> {}
 
+  /** New entries, with what it takes to follow them through renames. */
+  record Identify(Saved<DbConnection> connection, List<Hidden> entries)
+      implements SqlOperation<List<Hidden>> {}
+
   /** The columns whose names or first rows suggest personal data. */
   record FindPersonal(Saved<DbConnection> connection) implements SqlOperation<ObjectNode> {}
 

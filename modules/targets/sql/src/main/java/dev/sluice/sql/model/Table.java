@@ -1,5 +1,6 @@
 package dev.sluice.sql.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.sluice.core.Labelled;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,11 @@ public record Table(
    * {@code flaw} says why no query uses it.
    */
   public record Index(String name, boolean unique, String on, @Nullable String flaw) {}
+
+  @JsonIgnore
+  public boolean isView() {
+    return kind.equals("view");
+  }
 
   public List<String> columnNames() {
     return columns.stream().map(Field::name).toList();

@@ -10,6 +10,7 @@ import dev.sluice.core.saved.Saved;
 import dev.sluice.core.text.Names;
 import dev.sluice.sql.model.DbConnection;
 import dev.sluice.sql.model.Hidden;
+import dev.sluice.sql.model.SqlOperation;
 import dev.sluice.sql.model.Table;
 import dev.sluice.sql.model.Trait;
 import java.util.ArrayList;
@@ -36,6 +37,13 @@ record HiddenEntries(Scope scope, Saved<DbConnection> saved, boolean personal) {
 
   /** {@code notes} are more fields for the result. */
   Plan change(List<Hidden> added, List<String> removed, ObjectNode notes) {
+    return added.isEmpty()
+        ? replace(added, removed, notes)
+        : Plan.prepare(
+            new SqlOperation.Identify(saved, added), found -> replace(found, removed, notes));
+  }
+
+  private Plan replace(List<Hidden> added, List<String> removed, ObjectNode notes) {
     var entries = new ArrayList<>(saved.value().hidden());
     for (String name : removed) {
       if (!entries.removeIf(

@@ -84,6 +84,14 @@ select current_schemas(true)::text, count(*), sum(hashtext(xmin::text)) from (
   union all select xmin from pg_rewrite where oid >= 16384 union all select xmin from pg_attrdef union all select xmin from pg_inherits
   union all select xmin from pg_namespace union all select xmin from pg_type where oid >= 16384 and typrelid = 0 and typelem = 0) written
 
+-- column ids
+with here as materialized (
+  select system_identifier || '/' || d.oid || '/' as prefix from pg_control_system(), pg_database d where datname = current_database())
+select case when not pg_table_is_visible(c.oid) then n.nspname end, c.relname, a.attname, prefix || c.oid, a.attnum
+from here, pg_class c join pg_namespace n on n.oid = c.relnamespace
+join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
+where c.relkind in ('r', 'p', 'v', 'm', 'f') and (c.relname in ({}) or prefix || c.oid in ({}))
+
 -- derivations
 select relname, pg_get_viewdef(oid) from pg_class where relkind in ('v', 'm') and oid >= 16384
 
