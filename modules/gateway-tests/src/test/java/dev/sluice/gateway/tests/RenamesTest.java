@@ -173,6 +173,10 @@ class RenamesTest {
     assertThat(code(query("db", "select id from products_old"))).isEqualTo("POLICY_DENIED");
     db.run("alter table users_old add archived_at int");
     assertMarked("users_old");
+    mark("users.name");
+    assertMarked("users_old", "users");
+    sluice.setUp("db_mark_personal", "connection", "db", "show", "users_old.name");
+    assertPlain("users_old");
   }
 
   @OnEachTarget

@@ -37,6 +37,7 @@ import dev.sluice.sql.model.Mentions;
 import dev.sluice.sql.model.SqlOperation;
 import dev.sluice.sql.model.Table;
 import dev.sluice.sql.model.Trait;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -144,8 +145,14 @@ final class Hiding {
     }
   }
 
-  List<Hidden> identify(List<Hidden> entries) {
+  /**
+   * A renamed table that a replaced entry covers gets an entry of its own, and so stays covered.
+   */
+  List<Hidden> identify(SqlOperation.Identify identify) {
     List<Table> catalog = askCatalog(Catalog::all);
+    var entries = new ArrayList<>(identify.entries());
+    renamed(identify.replaced())
+        .forEach((old, now) -> entries.addAll(Renames.inOtherTables(old, now, catalog)));
     List<ColumnId> ids = ids(entries.stream().map(Hidden::table).distinct().toList());
     return entries.stream().map(entry -> entry.among(catalog, ids)).toList();
   }

@@ -73,7 +73,7 @@ public final class SqlActions implements Binder {
       case SqlOperation.FindLineage find ->
           Action.reading(() -> access.hiding().lineage(find, access.parse(find.sql()).getFirst()));
       case SqlOperation.Identify identify ->
-          Action.reading(() -> access.hiding().identify(identify.entries()));
+          Action.reading(() -> access.hiding().identify(identify));
       case SqlOperation.FindTriggers find ->
           Action.reading(() -> TriggerCopies.on(find.tables(), find.catalog(), access));
       case SqlOperation.FindPersonal _ -> Action.reading(() -> new PersonalColumns(access).find());

@@ -51,6 +51,22 @@ public final class Renames {
     return found;
   }
 
+  /** Entries for those of an entry's present names that are in another table than its own. */
+  public static List<Hidden> inOtherTables(Hidden entry, List<Hidden> names, List<Table> catalog) {
+    return catalog.stream()
+        .filter(table -> !table.name().equalsIgnoreCase(entry.table()))
+        .flatMap(
+            table ->
+                names.stream()
+                    .filter(name -> name.table().equals(table.name()))
+                    .map(name -> Hidden.of(table, name.column()))
+                    .filter(
+                        found ->
+                            found.column() == null
+                                || names(table).contains(Token.fold(found.column()))))
+        .toList();
+  }
+
   private List<Hidden> follow(Hidden entry) {
     var found = new ArrayList<>(List.of(entry));
     List<Table> namesakes = known.among(List.of(entry.table()));

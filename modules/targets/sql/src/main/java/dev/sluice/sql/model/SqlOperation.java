@@ -75,7 +75,7 @@ public sealed interface SqlOperation<R> extends OnConnection<DbConnection, R> {
   record FindLineage(Saved<DbConnection> connection, String sql) implements SqlOperation<Lineage> {}
 
   /** New entries, with what it takes to follow them through renames. */
-  record Identify(Saved<DbConnection> connection, List<Hidden> entries)
+  record Identify(Saved<DbConnection> connection, List<Hidden> entries, List<Hidden> replaced)
       implements SqlOperation<List<Hidden>> {}
 
   /** The columns whose names or first rows suggest personal data. */

@@ -37,10 +37,15 @@ record HiddenEntries(Scope scope, Saved<DbConnection> saved, boolean personal) {
 
   /** {@code notes} are more fields for the result. */
   Plan change(List<Hidden> added, List<String> removed, ObjectNode notes) {
+    List<Hidden> replaced =
+        saved.value().hidden().stream()
+            .filter(entry -> added.stream().anyMatch(again -> replaces(again, entry)))
+            .toList();
     return added.isEmpty()
         ? replace(added, removed, notes)
         : Plan.prepare(
-            new SqlOperation.Identify(saved, added), found -> replace(found, removed, notes));
+            new SqlOperation.Identify(saved, added, replaced),
+            found -> replace(found, removed, notes));
   }
 
   private Plan replace(List<Hidden> added, List<String> removed, ObjectNode notes) {
@@ -53,13 +58,16 @@ record HiddenEntries(Scope scope, Saved<DbConnection> saved, boolean personal) {
       }
     }
     for (Hidden again : added) {
-      entries.removeIf(
-          entry -> entry.personal() == personal && entry.toString().equals(again.toString()));
+      entries.removeIf(entry -> replaces(again, entry));
       entries.add(personal ? again.marked() : again);
     }
     return Plan.change(
         summary(entries).setAll(notes),
         scope.replace(saved, saved.name(), saved.value().hiding(List.copyOf(entries))));
+  }
+
+  private boolean replaces(Hidden added, Hidden entry) {
+    return entry.personal() == personal && entry.toString().equals(added.toString());
   }
 
   static String tableOf(String column) {
