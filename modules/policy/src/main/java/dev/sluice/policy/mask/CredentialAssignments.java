@@ -40,6 +40,7 @@ final class CredentialAssignments {
   static void find(String text, List<Span> found) {
     if (text.indexOf(':') >= 0 || text.indexOf('=') >= 0) {
       new CredentialAssignments(text, found).scan();
+      SerialisedFields.find(text, found);
     }
   }
 

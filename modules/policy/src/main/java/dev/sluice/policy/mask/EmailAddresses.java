@@ -113,8 +113,7 @@ final class EmailAddresses {
 
   /** As in JSON that is shown as text. */
   private static boolean endsBackslashEscape(String text, int end) {
-    return (end > 1 && text.charAt(end - 2) == '\\' && "nrt".indexOf(text.charAt(end - 1)) >= 0)
-        || (end > 5 && text.startsWith("\\u00", end - 6) && text.charAt(end - 2) < '8');
+    return end > 1 && text.charAt(end - 2) == '\\' && "nrt".indexOf(text.charAt(end - 1)) >= 0;
   }
 
   /** As in {@code ssh://deploy@host}, {@code deploy@host:22} and {@code git@host:repo}. */

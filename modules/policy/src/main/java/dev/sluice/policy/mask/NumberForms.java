@@ -4,6 +4,7 @@ import dev.sluice.core.Lazy;
 import dev.sluice.core.text.Pseudonym.Kind;
 import dev.sluice.core.text.Span;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -77,6 +78,9 @@ final class NumberForms {
 
   static final int SHORTEST = 9;
 
+  /** Diners Club has the shortest numbers. */
+  static final int SHORTEST_CARD = 14;
+
   private NumberForms() {}
 
   /** The value that starts at {@code start}, which is the start of a word. */
@@ -84,30 +88,51 @@ final class NumberForms {
     if (text.length() - start < SHORTEST) {
       return null;
     }
-    return firstOf(candidates(text, start), text, start);
+    return firstOf(candidates(text, start), text, start, Words::endsAt);
   }
 
-  /** The card at {@code start}, within a word that says it is one, as {@code card_4111…} does. */
-  static @Nullable PersonalValue withinWord(String text, int start) {
-    return start + SHORTEST < text.length()
-            && !Words.isDigit(text.charAt(start - 1))
-            && Words.isDigit(text.charAt(start + SHORTEST))
-            && NumberNames.isJoinedToCard(text, start)
-        ? firstOf(List.of(CARD), text, start)
-        : null;
+  /**
+   * The card at {@code start}, within a word that says it is one, as {@code card_4111…_exp} does.
+   */
+  static @Nullable PersonalValue afterCardName(String text, int start) {
+    if (start == 0
+        || text.length() - start < SHORTEST_CARD
+        || Words.isDigit(text.charAt(start - 1))
+        || !startsLikeCard(text, start)) {
+      return null;
+    }
+    PersonalValue card = firstOf(List.of(CARD, GROUPED_CARD), text, start, Words::partEndsAt);
+    return card != null && NumberNames.followsCard(text, start) ? card : null;
   }
 
-  private static @Nullable PersonalValue firstOf(List<Form> forms, String text, int start) {
+  /** Whole or in groups, a card has digits in these places, and a date has not. */
+  private static boolean startsLikeCard(String text, int start) {
+    return text.charAt(start) >= '2'
+        && Words.isDigit(text.charAt(start + 3))
+        && Words.isDigit(text.charAt(start + 7))
+        && Words.isDigit(text.charAt(start + 10));
+  }
+
+  /** Whether the whole text is laid out as a Spanish id, with any letter at its end. */
+  static boolean looksLikeSpanishId(String text) {
+    return text.length() >= SHORTEST
+        && text.length() <= SHORTEST + 1
+        && Words.isCapital(text.charAt(text.length() - 1))
+        && SPANISH_ID.layout().get().matcher(text).matches();
+  }
+
+  private static @Nullable PersonalValue firstOf(
+      List<Form> forms, String text, int start, BiPredicate<String, Integer> endsAt) {
     for (Form form : forms) {
       Matcher layout = form.layout().get().matcher(text).region(start, text.length());
       // A short word after an IBAN looks like its last group, so shorter matches are tried too.
       while (layout.lookingAt()) {
-        if (Words.endsAt(text, layout.end()) && form.check().test(layout.group())) {
+        if (endsAt.test(text, layout.end()) && form.check().test(layout.group())) {
           // A form or a URL writes a space in one of these ways.
           String value = layout.group().replace("%20", " ").replace('+', ' ');
           return new PersonalValue(form.kind(), new Span(start, layout.end()), value);
         }
-        layout.region(start, Math.max(start, text.lastIndexOf(' ', layout.end() - 1)));
+        layout.region(start, start + Math.max(0, layout.group().lastIndexOf(' ')));
       }
     }
     return null;
@@ -152,7 +177,7 @@ final class NumberForms {
   }
 
   /** A foreigner's number starts with X, Y or Z, which count as 0, 1 and 2. */
-  private static boolean isSpanishId(String written) {
+  static boolean isSpanishId(String written) {
     String number = written.substring(0, 8).replace('X', '0').replace('Y', '1').replace('Z', '2');
     return written.charAt(written.length() - 1)
         == "TRWAGMYFPDXBNJZSQVHLCKE".charAt(Integer.parseInt(number) % 23);

@@ -25,6 +25,25 @@ final class NumberNames {
           "(?i:id|.*[_-].*|(?:user|order|trace|span|request|tx|uu|gu)id)|.*\\p{Ll}\\p{Lu}.*");
   private static final Pattern OF_CARD = Pattern.compile("(?i)\\b(card|visa|amex|mastercard)\\b");
 
+  /** The name starts a word, also in camel case, since "span" and a hash's "9acc" name no card. */
+  private static final Pattern BEFORE_CARD =
+      Pattern.compile(
+          """
+          (?: %B
+            | (?: (?<![A-Za-z\\d]) | (?<=%..|\\\\.) | (?=[A-Z][a-z]) )
+              (?i: (?:credit|debit|bank|payment)? card | cc | pan | visa | amex | mastercard )
+              (?i: s? [\\ _.-]? (?:no|nr|num|number) )? s? [\\ _.:=\\#-]{0,2}
+          ) \\z
+          """,
+          Pattern.COMMENTS);
+
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("[_-]|(?<=\\p{Ll})(?=\\p{Lu})");
+  private static final Pattern NATIONAL_ID =
+      Pattern.compile("dni|\\bni[ef]|ni[ef]\\b|national|identi|document|passport|tax|fiscal");
+  private static final Pattern CODE_OF_THING =
+      Pattern.compile(
+          "\\b(?:sku|barcode|(?:part|item|product|article|model|serial|batch|lot|order|invoice|tracking) ?(?:no|nr|num|number|code|id))s?$");
+
   enum Meaning {
     HASH,
     ID,
@@ -48,15 +67,29 @@ final class NumberNames {
     return endsWithAny(name, IDS) && !endsWithAny(name, NO_IDS);
   }
 
-  /** As the number in {@code card_…} is, or the one after the {@code %B} of a magnetic stripe. */
-  static boolean isJoinedToCard(String text, int number) {
-    int end = Words.isLetter(text.charAt(number - 1)) ? number : number - 1;
-    int start = end;
-    while (start > Math.max(0, end - MAX_LENGTH) && Words.isLetter(text.charAt(start - 1))) {
-      start--;
-    }
-    return text.startsWith("%B", number - 2)
-        || (Words.startsAt(text, start) && CARDS.contains(singular(text.substring(start, end))));
+  /**
+   * As the number in {@code card_no_…} is, or the one after the {@code %B} of a magnetic stripe.
+   */
+  static boolean followsCard(String text, int number) {
+    return BEFORE_CARD
+        .matcher(text)
+        .useTransparentBounds(true)
+        .region(Math.max(0, number - MAX_LENGTH), number)
+        .find();
+  }
+
+  /** Whether the name says that its codes stand for people, as {@code dni} does. */
+  static boolean isNationalId(String name) {
+    return NATIONAL_ID.matcher(inWords(name)).find();
+  }
+
+  /** As {@code part_no} does. A name such as {@code customer_id} may stand for a national id. */
+  static boolean isCodeOfThing(String name) {
+    return CODE_OF_THING.matcher(inWords(name)).find();
+  }
+
+  private static String inWords(String name) {
+    return BETWEEN_WORDS.matcher(name).replaceAll(" ").toLowerCase(Locale.ROOT);
   }
 
   /** As the number in {@code trace_id=…}, {@code "orderId": "…"} or {@code /orders/…} does. */

@@ -13,9 +13,12 @@ import java.util.Base64;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,15 +69,24 @@ final class PassedValues {
     if (forms == null) {
       return text;
     }
+    String shown = replace(text, forms.matcher(text), text, span -> span);
+    PlainText plain = PlainText.of(shown);
+    return plain == null
+        ? shown
+        : replace(shown, forms.matcher(plain.text()), plain.text(), plain::asWritten);
+  }
+
+  /** Replaces in {@code written} what stands in {@code text}, which is one form of it. */
+  private String replace(
+      String written, Matcher matcher, String text, UnaryOperator<Span> asWritten) {
     List<Span> spans =
-        forms
-            .matcher(text)
+        matcher
             .results()
             .map(found -> new Span(found.start(), found.end()))
             .filter(span -> standsAlone(text, span))
             .toList();
     if (spans.isEmpty()) {
-      return text;
+      return written;
     }
     // What is recognised anyway, or is a pseudonym already, must not be broken up.
     var whole = new BitSet();
@@ -86,16 +98,14 @@ final class PassedValues {
               whole.set(span.start() + 1, span.end());
               recognised.add(span);
             });
+    var pseudonyms = new LinkedHashMap<Span, Pseudonym>();
+    for (Span span : spans) {
+      if (!whole.get(span.start()) && !whole.get(span.end()) && !recognised.contains(span)) {
+        pseudonyms.put(asWritten.apply(span), byForm.get(text.substring(span.start(), span.end())));
+      }
+    }
     return Span.replace(
-        text,
-        spans.stream()
-            .filter(
-                span ->
-                    !whole.get(span.start())
-                        && !whole.get(span.end())
-                        && !recognised.contains(span))
-            .toList(),
-        span -> String.valueOf(byForm.get(text.substring(span.start(), span.end()))));
+        written, List.copyOf(pseudonyms.keySet()), span -> String.valueOf(pseudonyms.get(span)));
   }
 
   private static boolean standsAlone(String text, Span span) {

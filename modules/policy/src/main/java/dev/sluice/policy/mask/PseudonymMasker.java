@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Masks secrets, and then replaces personal values by their pseudonyms. */
 public final class PseudonymMasker implements Masker {
-  /** Diners Club has the shortest numbers. */
-  private static final int SHORTEST_CARD = 14;
-
   /** Where pseudonyms come from. */
   public interface Source {
     String pseudonymOf(PersonalValue value);
@@ -117,6 +114,8 @@ public final class PseudonymMasker implements Masker {
 
   /** Masks the values under one name. */
   private final class Values implements TreeMasker.ScalarMasker {
+    private final Lazy<Boolean> namesPeople;
+    private final Lazy<Boolean> namesThings;
     private final Lazy<Meaning> meaning;
     private final Lazy<NumberColumn> numbers;
 
@@ -124,6 +123,8 @@ public final class PseudonymMasker implements Masker {
     private boolean lastWasPersonal;
 
     Values(String name, Supplier<List<JsonNode>> cells) {
+      namesPeople = new Lazy<>(() -> NumberNames.isNationalId(name));
+      namesThings = new Lazy<>(() -> NumberNames.isCodeOfThing(name));
       meaning = new Lazy<>(() -> NumberNames.meaningOf(name));
       numbers = new Lazy<>(() -> new NumberColumn(cells.get()));
     }
@@ -152,12 +153,17 @@ public final class PseudonymMasker implements Masker {
       return recalled != null ? recalled : replace(text);
     }
 
-    /** A hash in hexadecimal may pass for a card or an IBAN. */
+    /** A hash in hexadecimal may pass for a card or an IBAN, and a part number for a Spanish id. */
     private boolean isIdOrHash(String text) {
+      if (NumberForms.looksLikeSpanishId(text)
+          && !namesPeople.get()
+          && (namesThings.get() || numbers.get().holdsIdsLike(text))) {
+        return true;
+      }
       if (text.length() < NumberForms.SHORTEST || !Words.isDigits(text, 16)) {
         return false;
       }
-      boolean longNumber = text.length() >= SHORTEST_CARD && Words.isDigits(text, 10);
+      boolean longNumber = text.length() >= NumberForms.SHORTEST_CARD && Words.isDigits(text, 10);
       return switch (meaning.get()) {
         case HASH -> true;
         case CARD -> false;

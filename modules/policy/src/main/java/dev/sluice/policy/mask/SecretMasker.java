@@ -89,12 +89,14 @@ public final class SecretMasker implements Masker {
 
   @Override
   public List<Span> knownSpans(String text) {
-    var found = new ArrayList<Span>();
-    char[] chars = text.toCharArray();
+    return PlainText.search(
+        text, (form, found) -> findKnown(form, form.toCharArray(), words, found));
+  }
+
+  private void findKnown(String text, char[] chars, OrdinaryWords asWords, List<Span> found) {
     known.find(text, chars, found);
     knownExtras.find(text, chars, found);
-    words.find(text, found);
-    return found;
+    asWords.find(text, found);
   }
 
   @Override
@@ -103,13 +105,15 @@ public final class SecretMasker implements Masker {
   }
 
   private List<Span> spans(String text, OrdinaryWords asWords) {
-    var found = new ArrayList<Span>();
-    asWords.find(text, found);
-    char[] chars = text.toCharArray();
-    known.find(text, chars, found);
-    knownExtras.find(text, chars, found);
-    CredentialAssignments.find(text, found);
-    TokenForms.find(text, chars, found);
+    List<Span> found =
+        PlainText.search(
+            text,
+            (form, spans) -> {
+              char[] chars = form.toCharArray();
+              findKnown(form, chars, asWords, spans);
+              CredentialAssignments.find(form, spans);
+              TokenForms.find(form, chars, spans);
+            });
     if (found.size() < 2) {
       return found;
     }
@@ -193,6 +197,7 @@ public final class SecretMasker implements Masker {
     knownExtras.addTo(all);
     CredentialAssignments.addTo(all);
     TokenForms.addTo(all);
+    PlainText.addTo(all);
     return all;
   }
 

@@ -29,6 +29,22 @@ final class Words {
         && !(joins(after) && at + 1 < text.length() && isDigit(text.charAt(at + 1)));
   }
 
+  /** The next place where a value may start. None does within digits, but after an escape's. */
+  static int nextAfter(String text, int at) {
+    int next = at + 1;
+    if (isDigit(text.charAt(at)) && !followsEscape(text, at + 1) && !followsEscape(text, at + 2)) {
+      while (next < text.length() && isDigit(text.charAt(next))) {
+        next++;
+      }
+    }
+    return next;
+  }
+
+  /** A part of a word also ends before an underscore, a hyphen or a dot. */
+  static boolean partEndsAt(String text, int at) {
+    return at == text.length() || !(isLetter(text.charAt(at)) || isDigit(text.charAt(at)));
+  }
+
   /** As after the {@code \n} of JSON that is shown as text, or the {@code %3D} of a URL. */
   private static boolean followsEscape(String text, int at) {
     return (at > 1 && text.charAt(at - 2) == '\\') || (at > 2 && text.charAt(at - 3) == '%');

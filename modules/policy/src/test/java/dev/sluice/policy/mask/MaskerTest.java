@@ -46,6 +46,9 @@ class MaskerTest {
         "-----BEGIN OPENSSH PRIVATE KEY-----\n«AAAA\nBBBB»\n-----END OPENSSH PRIVATE KEY-----",
         "key «AKIAABCDEFGHIJKLMNOP» and «ghp_0123456789abcdefABCDEF0123456789abcd»",
         "jwt «eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.c2lnbmF0dXJl» end",
+        "a:2:{s:2:\"id\";i:5;s:8:\"password\";s:11:\"«Xk29f\"q8Lm2»\";s:5:\"token\";s:4:\"USDC\";}",
+        "{\"v\":\"s:7:\\\"api_key\\\";s:3:\\\"«abc»\\\";\"}",
+        "a:2:{s:4:\"type\";s:8:\"password\";s:5:\"label\";s:3:\"Key\";}",
         "mysql --password «abc» shop",
         "Unexpected token: FORM, unrecognized token: \"1x\", bad token: «abc»",
         "==> deploy <==\n«AAAA\r\nBB==»\r\n-----END RSA PRIVATE KEY-----\nCCCC\n-----END CERTIFICATE-----",
@@ -139,7 +142,8 @@ class MaskerTest {
             (SECRET
                     + "|postgres|12345|6789|fetched-9|Extra-77|RXh0cmEtNzc=|pw|name|4|2|ü|x|password|pwd|<pass>|</pass>"
                     + "|=|:|//|@|'|\"|\\|\n| |Bearer |sk-|AKIA|ABCDEFGHIJKLMNOP|0123456789abcdefABCDEF"
-                    + "|AAAA\n-----END RSA PRIVATE KEY|s3://u|1://u")
+                    + "|AAAA\n-----END RSA PRIVATE KEY|s3://u|1://u"
+                    + "|\033(B|\\e(B|\\033(B|#033(B|^[(B|\\u003d|\\x3d|&#61;|&amp;#61;|Extra\\u002d77|Bearer&nbsp;")
                 .split("\\|"));
     var random = new Random(3);
     for (int i = 0; i < 20_000; i++) {

@@ -52,9 +52,12 @@ class PersonalValueTest {
         "card|paid: «4111111111111111» card_id=«4111111111111111» to order «4111111111111111» id=«4111 1111 1111 1111»",
         "card|David: «4111111111111111» Sean: «4111111111111111» my card for this order: «4111111111111111»",
         "card|card_«4111111111111111» CC«4111111111111111» pan-«4111111111111111» «4111.1111.1111.1111»",
+        "card|credit_card_«4111111111111111» card_number_«4111111111111111» creditCard«4111111111111111» userCardNo«4111111111111111»",
+        "card|card_«4111-1111-1111-1111» card No.«4111111111111111» card_«4111111111111111»_exp CARD«3782 822463 10005» pan=«4111111111111111»-1225",
+        "none|discard_4111111111111111 Japan-4111111111111111 traceSpan4111111111111111 card_41111111111111111 card_4111111111111112",
         "card|%B«4111111111111111»^LEE/ANN^2512101? ;«4111111111111111»=2512101?",
         "none|span_4111111111111111 9acc4111111111111111 cc4111111111111111ab 1.4111.1111.1111.1111",
-        "card|number=«4111+1111+1111+1111»&again=«4111%201111%201111%201111»",
+        "card|a%20«4111111111111111» b%3D«4111111111111111» number=«4111+1111+1111+1111»&again=«4111%201111%201111%201111»",
         "none|order: 4111111111111111 UserID: 4111111111111111 Order #4111111111111111 card declined, order_id: 4111111111111111",
         "none|2026-03-01 10:00:00+01 10:00:00 +1000 2026 1.2.3+20260301 +48.858370 +2026-03-01 10:00 +1772359200 +1 234 567",
         "none|000-12-3456 123-456-7890 192.168.100.1000 12345678A 529.982.247-26 1e+10000000 @@ -1,2 +1,3 @@",
@@ -124,6 +127,32 @@ class PersonalValueTest {
     assertThat(shown("card_number", ids, List.of(card))).doesNotContain(card);
   }
 
+  @Test
+  void aColumnOfPartNumbersHoldsNoSpanishId() {
+    var random = new Random(7);
+    List<String> codes =
+        random
+            .ints(4_000, 10_000_000, 100_000_000)
+            .mapToObj(number -> number + "" + (char) random.nextInt('A', 'Z' + 1))
+            .toList();
+    List<String> valid = codes.stream().filter(code -> !masker.mask(code).equals(code)).toList();
+    List<String> few = codes.subList(0, 300);
+    assertThat(few).containsAnyElementsOf(valid);
+    assertThat(shown("ref", codes, List.of())).isEqualTo(codes);
+    assertThat(shown("ref", few, List.of("A-17"))).containsAll(few);
+    for (String name : List.of("part_no", "partNumber", "SKU")) {
+      assertThat(shown(name, valid, List.of())).isEqualTo(valid);
+    }
+    for (String name : List.of("dni", "NIF", "national_id", "clienteDni")) {
+      assertThat(shown(name, codes, List.of())).doesNotContainAnyElementsOf(valid);
+    }
+    for (String name : List.of("ref", "customer_id", "counterpart_no")) {
+      assertThat(shown(name, few, valid)).doesNotContainAnyElementsOf(valid);
+      assertThat(shown(name, valid.subList(0, 1), List.of())).containsExactly("<nationalid>");
+    }
+    assertThat(shown("ref", few, List.of("by phone"))).doesNotContainAnyElementsOf(valid);
+  }
+
   private List<String> shown(String column, List<String> some, List<String> more) {
     ObjectNode table = Json.object();
     table.putArray("columns").add(column);
@@ -160,6 +189,10 @@ class PersonalValueTest {
             "n",
             "'",
             "X",
+            "card_",
+            "\033[0m",
+            "\\u0040",
+            "&#43;",
             ":");
     var random = new Random(3);
     for (int i = 0; i < 30_000; i++) {
