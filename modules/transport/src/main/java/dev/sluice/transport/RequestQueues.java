@@ -23,7 +23,7 @@ final class RequestQueues {
   private static final int MAX_RUNNING_IN_QUEUE = 32;
   private static final int MAX_QUEUES = 32;
 
-  /** For what names no target, and for further targets while too many are busy. */
+  /** For further targets while too many are busy. */
   private static final String GENERAL = "";
 
   private static final class Line {
@@ -80,11 +80,6 @@ final class RequestQueues {
                   });
     }
     return now;
-  }
-
-  /** The same for work that is no single request, such as a batch. */
-  @Nullable Runnable submit(Runnable work) {
-    return enter(GENERAL, work);
   }
 
   private static String queueOf(Message request) {

@@ -15,8 +15,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -44,6 +46,7 @@ public final class StdioServer {
   private final Lazy<ClassicEra> classic;
   private final Lazy<Era> modern;
   private final Map<Object, Cancellation> inFlight = new ConcurrentHashMap<>();
+  private final Cancellation stopping = new Cancellation();
   private final Set<Cancellation> unanswered = ConcurrentHashMap.newKeySet();
   private final ClientRequests clientRequests = new ClientRequests();
   private final ExecutorService threads =
@@ -89,8 +92,14 @@ public final class StdioServer {
 
   /** Cancels what is running, and waits briefly for it to stop on its target and be logged. */
   public void abort() {
-    inFlight.values().forEach(Cancellation::cancel);
+    cancelAll();
     var _ = allAnsweredWithin(3);
+  }
+
+  /** All at once first, or a waiting write would start in the place of a call that has ended. */
+  private void cancelAll() {
+    stopping.cancel();
+    inFlight.values().forEach(Cancellation::cancel);
   }
 
   private boolean allAnsweredWithin(int seconds) {
@@ -130,7 +139,7 @@ public final class StdioServer {
   }
 
   /** A request that is still to be answered. */
-  private record Admitted(Cancellation cancellation, Runnable work) {}
+  private record Admitted(Message message, Cancellation cancellation, Runnable work) {}
 
   /** Returns the work that may start now, if there is any. */
   private @Nullable Runnable receive(byte[] line) {
@@ -141,7 +150,7 @@ public final class StdioServer {
             era == null || era.get() instanceof ClassicEra
                 ? classic.get().handshake().version()
                 : McpHeaders.FIRST_MODERN;
-        return queues.submit(receive(Batch.of(json, version), line.length));
+        return receive(Batch.of(json, version), line.length);
       }
       Message message = Message.of(json);
       Admitted request = receive(message, line.length, this::send);
@@ -155,7 +164,7 @@ public final class StdioServer {
   }
 
   /** Its requests run one after another, and their replies go out together. */
-  private Runnable receive(Batch batch, int bytes) {
+  private @Nullable Runnable receive(Batch batch, int bytes) {
     ArrayNode replies = Json.array().addAll(batch.refusals());
     Consumer<Object> collect =
         message -> {
@@ -165,19 +174,30 @@ public final class StdioServer {
             send(message);
           }
         };
-    List<Runnable> requests =
+    List<Admitted> requests =
         batch.messages().stream()
             .flatMap(
                 message ->
                     Stream.ofNullable(receive(message, bytes / batch.messages().size(), collect)))
-            .map(Admitted::work)
             .toList();
-    return () -> {
-      requests.forEach(Runnable::run);
+    return submitInTurn(requests.iterator(), replies);
+  }
+
+  private @Nullable Runnable submitInTurn(Iterator<Admitted> requests, ArrayNode replies) {
+    if (!requests.hasNext()) {
       if (!replies.isEmpty()) {
         send(replies);
       }
-    };
+      return null;
+    }
+    Admitted request = requests.next();
+    return queues.submit(
+        request.message(),
+        request.cancellation(),
+        () -> {
+          request.work().run();
+          Optional.ofNullable(submitInTurn(requests, replies)).ifPresent(threads::execute);
+        });
   }
 
   private @Nullable Admitted receive(Message message, int bytes, Consumer<Object> toClient) {
@@ -202,7 +222,7 @@ public final class StdioServer {
   private Admitted admit(Object id, Message request, int weight, Consumer<Object> toClient) {
     Lazy<? extends Era> chosen = request.isModern() ? modern : requireNonNullElse(era, classic);
     era = requireNonNullElse(era, chosen);
-    var cancellation = new Cancellation();
+    var cancellation = new Cancellation(stopping);
     inFlight.put(id, cancellation);
     capacity.acquireUninterruptibly(weight);
     var exchange =
@@ -217,6 +237,7 @@ public final class StdioServer {
             },
             clientRequests);
     return new Admitted(
+        request,
         cancellation,
         () -> {
           try {
@@ -271,7 +292,7 @@ public final class StdioServer {
         out.flush();
       }
     } catch (IOException clientGone) {
-      inFlight.values().forEach(Cancellation::cancel);
+      cancelAll();
     }
   }
 }

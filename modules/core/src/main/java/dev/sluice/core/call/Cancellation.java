@@ -17,6 +17,19 @@ public final class Cancellation {
   private final List<Runnable> stoppers = new ArrayList<>(2);
   private volatile @Nullable SluiceException reason;
 
+  private final @Nullable Cancellation group;
+
+  public Cancellation() {
+    group = null;
+  }
+
+  /**
+   * Its checks fail as soon as the group is cancelled, but only its own cancel runs its stoppers.
+   */
+  public Cancellation(Cancellation group) {
+    this.group = group;
+  }
+
   /** Ends a stopper's registration. */
   public interface Registration extends AutoCloseable {
     @Override
@@ -54,7 +67,7 @@ public final class Cancellation {
   }
 
   public boolean isCancelled() {
-    return reason != null;
+    return reason != null || (group != null && group.isCancelled());
   }
 
   /** Throws {@code CANCELLED} or {@code TIMEOUT} once the call has been stopped. */
@@ -62,6 +75,9 @@ public final class Cancellation {
     SluiceException why = reason;
     if (why != null) {
       throw why;
+    }
+    if (group != null) {
+      group.check();
     }
   }
 

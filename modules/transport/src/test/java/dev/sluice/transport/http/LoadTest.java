@@ -145,6 +145,65 @@ class LoadTest {
   }
 
   @Test
+  void batchesWaitAsSingleCallsDoAndAStopStartsNoWaitingWrite() throws Exception {
+    database.run("create table t(id int primary key)");
+    Pipe requests = Pipe.open();
+    Pipe replies = Pipe.open();
+    try (Harness sluice = connected();
+        var threads = Executors.newCachedThreadPool()) {
+      var server =
+          new StdioServer(
+              sluice.gateway,
+              sluice.agent,
+              ToolSelection.DEFAULT,
+              Channels.newInputStream(requests.source()),
+              Channels.newOutputStream(replies.sink()));
+      Future<?> serving =
+          threads.submit(
+              () -> {
+                server.serve();
+                return null;
+              });
+      try (var out = new PrintStream(Channels.newOutputStream(requests.sink()), true, UTF_8);
+          var in = new BufferedReader(Channels.newReader(replies.source(), UTF_8))) {
+        out.println(
+            McpClient.message(
+                0,
+                "initialize",
+                Cases.args(
+                    "protocolVersion",
+                    "2025-03-26",
+                    "capabilities",
+                    Json.object(),
+                    "clientInfo",
+                    Cases.args("name", "test", "version", "1"))));
+        assertThat(in.readLine()).contains("2025-03-26");
+        IntStream.range(1, 41)
+            .forEach(id -> out.println("[" + call(id, "busy", SLOW, 600_000) + "]"));
+        awaitSleeping(16);
+        for (int id = 100; id < 300; id++) {
+          out.println(
+              call(id, "busy", "insert into t values (" + id + ")", 600_000)
+                  .replace("db_query_readonly", "db_execute"));
+        }
+        out.println(
+            "["
+                + call(50, "other", "select 1", 600_000)
+                + ","
+                + call(51, "busy", "select 1", 50)
+                + "]");
+        assertThat(in.readLine()).contains("\"id\":50", "rowCount", "\"id\":51", "TIMEOUT");
+
+        Future<?> stopped = threads.submit(server::abort);
+        assertThat(in.lines().limit(240)).allMatch(reply -> reply.contains("CANCELLED"));
+        stopped.get();
+      }
+      serving.get();
+      assertThat(database.value("select count(*) from t")).isEqualTo("0");
+    }
+  }
+
+  @Test
   void aStalledSharedStoreFailsHealthAndTimesCallsOut() throws Exception {
     String url = database.url();
     try (var served =
