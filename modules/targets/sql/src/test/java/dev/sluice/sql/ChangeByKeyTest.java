@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.testkit.Programs;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -39,6 +41,42 @@ class ChangeByKeyTest extends ChangeTest {
     assertThat(risky.at("/preview/triggers")).hasToString("[\"taken on t\"]");
     assertThat(dump()).isEqualTo(before);
     assertThat(database.value("select v from t where id = 1 for update nowait")).isEqualTo("a");
+  }
+
+  @Test
+  void aDeferredTriggerThatAppearsWhileItWaitsIsWatched() throws SQLException {
+    use(Engine.POSTGRES, T + "create table stock(n int); insert into stock values (9)");
+    Map<String, List<String>> before = dump();
+    try (Connection other = database.connect()) {
+      other.setAutoCommit(false);
+      other
+          .createStatement()
+          .execute(
+              """
+              create function take() returns trigger language plpgsql as $$ begin update stock set n = n - 1; return new; end $$;
+              create constraint trigger taken after update on t initially deferred for each row execute function take()""");
+      var write = CompletableFuture.supplyAsync(() -> unconfirmed(UPDATE));
+      Programs.await(
+          () -> "the write to wait",
+          () ->
+              !database
+                  .value(
+                      "select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'")
+                  .equals("0"));
+      other.commit();
+      failed("CONFLICT", write.join());
+    }
+    assertThat(dump()).isEqualTo(before);
+  }
+
+  @Test
+  void aDeferredConstraintFailsTheWrite() {
+    use(
+        Engine.POSTGRES,
+        T + "create table child(id int primary key, t int references t initially deferred)");
+    assertThat(failed("QUERY_ERROR", unconfirmed("insert into child values (1, 99)")).toString())
+        .contains("23503");
+    assertThat(database.value("select count(*) from child")).isEqualTo("0");
   }
 
   @Test

@@ -216,6 +216,13 @@ class ConsentToRowsTest extends ChangeTest {
     failed("CONFLICT", undo(updated));
     failed("CONFLICT", undo(inserted));
     assertThat(dump()).isEqualTo(before);
+
+    ObjectNode noted = done(execute("insert into t values (5, 'e')"));
+    ObjectNode bare = done(execute("insert into t values (6, 'f')"));
+    database.run("alter table t add note varchar(9); update t set note = 'keep' where id = 5");
+    failed("CONFLICT", undo(noted));
+    done(undo(bare));
+    assertThat(database.value("select max(id) from t")).isEqualTo("5");
   }
 
   @ParameterizedTest

@@ -147,7 +147,8 @@ final class WatchedRun {
             place,
             step,
             () -> reach == null ? session.run(step.sql(), sink) : reach.run(step.sql(), sink));
-    if (last && (code || plan.execute().rehearse())) {
+    // Also with no code in sight, since a deferred trigger may be newer than the plan.
+    if (last) {
       support.settle(session);
     }
     Watch.Count counted = watch.end();

@@ -61,7 +61,31 @@ public final class Reversal {
 
   /** How many of its rows are no longer as the change left them. */
   public long changedSince() {
-    return differences(session, journal.after()).size();
+    long changed = differences(session, journal.after()).size();
+    return changed > 0 ? changed : journal.parts().stream().mapToLong(this::filledSince).sum();
+  }
+
+  /** How many rows that it inserted have a value in a newer column, which deleting would lose. */
+  private long filledSince(Journal.Part part) {
+    Layout kept = part.layout();
+    var columns = new ArrayList<>(kept.columns().subList(0, kept.keyLength()));
+    shapes.of(session, kept.table()).layout().columns().stream()
+        .filter(
+            column -> column.filling() != Layout.Filling.COMPUTED && kept.place(column.name()) < 0)
+        .forEach(columns::add);
+    if (columns.size() == kept.keyLength()) {
+      return 0;
+    }
+    List<List<String>> inserted =
+        part.rows().stream()
+            .filter(image -> image.before() == null)
+            .map(image -> kept.key(requireNonNull(image.after())))
+            .toList();
+    var sql =
+        new TableSql(session, new Layout(kept.table(), kept.label(), columns, kept.keyLength()));
+    return sql.byKey(inserted, sql.lock()).values().stream()
+        .filter(row -> !row.stream().skip(kept.keyLength()).allMatch(Literals.NULL::equals))
+        .count();
   }
 
   /** Whether the rows are as a journal says that its change left them. */

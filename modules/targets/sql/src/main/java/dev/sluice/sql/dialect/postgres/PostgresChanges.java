@@ -103,7 +103,7 @@ record PostgresChanges(PostgresTransactions transactions) implements ChangeSuppo
 
   @Override
   public void settle(Session session) {
-    session.perform("set constraints all immediate");
+    var _ = session.postpone("set constraints all immediate");
   }
 
   @Override
