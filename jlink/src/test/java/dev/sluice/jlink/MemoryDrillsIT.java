@@ -66,6 +66,24 @@ class MemoryDrillsIT {
   }
 
   @Test
+  void manyFlowRunsLeaveAServerSmall() {
+    var image = new Image(folder);
+    image.setUp(
+        "flow save --definition '{\"name\":\"one\",\"steps\":[{\"id\":\"a\",\"tool\":\"workspace_list\"}]}'");
+    try (McpClient client = image.mcp()) {
+      for (int run = 0; run < 1000; run++) {
+        JsonNode text = client.call("flow_run", "flow", "one").path("confirmation_text");
+        JsonNode reply =
+            client.call("flow_run", "flow", "one", "confirm", true, "confirmation_text", text);
+        assertThat(reply.path("status").asText()).as("%s", reply).isEqualTo("succeeded");
+      }
+      // The peak includes whatever the JVM's compilers held at that moment.
+      assertThat(Programs.status(client.process(), "VmHWM")).isLessThan(320_000);
+      awaitSmall(client);
+    }
+  }
+
+  @Test
   void aCrashWritesNothingToStandardOutputOrTheWorkingFolder() throws Exception {
     Path working = Files.createDirectory(folder.resolve("working"));
     try (var client = new McpClient(new Image(folder).process("mcp").directory(working.toFile()))) {

@@ -8,13 +8,17 @@ import java.util.TimerTask;
  * collect old objects, and never shrinks it while the process is idle.
  */
 final class HeapTrimmer extends TimerTask {
-  private static final long PERIOD_MILLIS = 1_000;
-  private static final long SMALL_HEAP = 64L << 20;
+  private static final long FIRST_MILLIS = 1_000;
+
+  /** The store's compaction can leave 50 MB of old objects in this time. */
+  private static final long PERIOD_MILLIS = 50;
+
+  private static final long SMALL_HEAP = 48L << 20;
 
   /** A heap that a collection left this large was in use by a job, which may have ended since. */
   private static final long LARGE_HEAP = 128L << 20;
 
-  /** It waits this many times as long as the last collection took, so a large job loses little. */
+  /** A large heap that has not grown is left for this many times as long as a collection took. */
   private static final int REST_FACTOR = 25;
 
   private final Runtime runtime = Runtime.getRuntime();
@@ -25,7 +29,7 @@ final class HeapTrimmer extends TimerTask {
   private HeapTrimmer() {}
 
   static void start() {
-    new Timer("sluice-heap", true).schedule(new HeapTrimmer(), PERIOD_MILLIS, PERIOD_MILLIS);
+    new Timer("sluice-heap", true).schedule(new HeapTrimmer(), FIRST_MILLIS, PERIOD_MILLIS);
   }
 
   @Override
@@ -34,7 +38,7 @@ final class HeapTrimmer extends TimerTask {
     long size = runtime.totalMemory();
     boolean grown = size > Math.max(SMALL_HEAP, sizeAfterLast);
     boolean mayShrink = size > LARGE_HEAP && runtime.freeMemory() != freeAfterLast;
-    if ((grown || mayShrink) && start - notBefore >= 0) {
+    if (grown || (mayShrink && start - notBefore >= 0)) {
       System.gc();
       sizeAfterLast = runtime.totalMemory();
       freeAfterLast = runtime.freeMemory();
