@@ -58,8 +58,14 @@ record LineFilter(String flags, String expression) {
       "[^\t -~\u0080-\u00ff]| std(out|err) [FP]|(DETAIL|HINT|STATEMENT|CONTEXT|QUERY|LOCATION):  "
           + "|]: (#011|[ \t]|Caused by|Traceback |[A-Za-z0-9_.$]+(Error|Exception))";
 
+  /** An indented line may start an entry, but this one has no time of day, Unix time or fields. */
+  private static final String INDENTED_WITHOUT_TIME =
+      "[ \t]+[]\"A-Za-z./}]([^:=]|:[^0-9]|:[0-9]+[^0-9:])*(:[0-9]*)?$";
+
   private static final String STACK_TRACE =
-      "^([ \t]|$|Caused by: |[a-z][a-z0-9.]*\\.[A-Za-z]*(Error|Exception)(:|$))";
+      "^("
+          + INDENTED_WITHOUT_TIME
+          + "|$|Caused by: |[a-z][a-z0-9.]*\\.[A-Za-z]*(Error|Exception)(:|$))";
 
   static LineFilter of(LogQuery query, GrepPattern pattern) {
     if (dropsMostLines(query)) {

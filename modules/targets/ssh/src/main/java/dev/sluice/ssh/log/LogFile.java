@@ -5,9 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
-import java.util.HexFormat;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -34,10 +32,6 @@ record LogFile(
   private static final Pattern LITTLE_ENDIAN = Pattern.compile("fffe|((?!00)[0-7].00){4}");
   private static final Pattern BIG_ENDIAN = Pattern.compile("feff|(00(?!00)[0-7].){4}");
 
-  /** Blanks before a first stamp. They would make every line part of the entry above it. */
-  private static final Pattern MARGIN =
-      Pattern.compile("[ \\t]{1,40}(?=\\[?(\\d{4}[-/]\\d\\d[-/]|[A-Z][a-z]{2} [ \\d]\\d \\d\\d:))");
-
   static LogFile parse(String line) {
     String[] halves = line.split("\t", 2);
     String[] facts = halves[0].split(" ", 6);
@@ -54,7 +48,7 @@ record LogFile(
         Long.parseUnsignedLong(facts[1]),
         Long.parseLong(facts[2]),
         Long.parseLong(facts[3]),
-        facts[4].equals("c"),
+        facts[4].equals("cr"),
         facts[5].replace(" ", ""));
   }
 
@@ -81,10 +75,6 @@ record LogFile(
     }
     if (endsLinesInCr) {
       calls.add("from_cr");
-    }
-    Matcher margin = MARGIN.matcher(new String(HexFormat.of().parseHex(head), charset));
-    if (margin.lookingAt()) {
-      calls.add("without_margin " + margin.end());
     }
     return calls.toString();
   }

@@ -30,7 +30,7 @@ final class LogScript {
       new Lazy<>(
           () ->
               awk("formats", "fields", "levels", "times", "boundaries")
-                  + Stream.of("entries", "journal", "seek", "choose")
+                  + Stream.of("entries", "journal", "seek", "choose", "ends")
                       .map(name -> awk(name, name))
                       .collect(joining())
                   + resource("functions.sh"));

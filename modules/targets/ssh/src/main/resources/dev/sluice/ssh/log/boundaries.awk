@@ -1,18 +1,46 @@
 # Where one entry ends and the next begins. LineFilter must agree with these rules.
 
-# Whether the line begins as an entry does: with a stamp, a level, or the fields of either.
+# A line is read from behind the name that docker compose puts before it, and any blanks. Sets "service"
+# and "indent" to those.
+function ownText(line,   name) {
+  service = indent = ""
+  if (match(line, /^[A-Za-z][-A-Za-z0-9_.]* +[|]( |$)/)) {
+    name = substr(line, 1, index(line, " ") - 1)
+    if (toupper(name) in levels) return line
+    service = name
+    line = substr(line, RLENGTH + 1)
+  }
+  if (!match(line, /^[ \t]+/)) return line
+  indent = substr(line, 1, RLENGTH)
+  return substr(line, RLENGTH + 1)
+}
+
+# Whether a line's own text begins as an entry does: with a stamp, a level, or the fields of either.
 function startsEntry(line) {
+  if (isStructured(line)) return line ~ /^[{]"(t|ts|time|timestamp|Timestamp|@t|@timestamp|level|severity)":/ || hasOwnFields(line)
+  if (beginsWithStamp(line)) return 1
+  line = withPlainSpaces(line)
+  return line ~ /^((trce|dbug|info|warn|fail|crit|panic|fatal error): |(DEBUG|INFO|WARNING|ERROR|CRITICAL):[A-Za-z_]|\[(DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\] )/ ||
+    substr(line, 1, 120) ~ /[0-9]:[0-5][0-9]:[0-6][0-9][^ ]* +\[?(DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[] :]/
+}
+
+# The same for an indented line, which is more often part of a message. So it needs a stamp and, unless
+# "levelOptional", a level, and must not go on a JSON array in the text "above".
+function startsIndentedEntry(line, above, levelOptional) {
+  if (!isStructured(line)) return beginsWithStamp(line) && (levelOptional || levelOf(line, 1))
+  if (line ~ /^[{]/ && substr(above, length(above) - 1) ~ /[[,]\r?$/) return 0
+  return hasOwnFields(line) && ((levelOptional && line ~ /^[{]/) || (fieldLevel && fieldTime != ""))
+}
+
+function beginsWithStamp(line) {
   if (line ~ /^\[?[0-9][0-9][0-9][0-9][-\/][0-9][0-9][-\/][0-9][0-9][T ][0-9][0-9]:[0-9][0-9]:[0-9][0-9]/) return 1
   if (line ~ /^[A-Z][a-z][a-z] [ 0-3][0-9] [0-9][0-9]:[0-9][0-9]:[0-9][0-9]/) return 1
-  if (line ~ /^[ \t]/) return 0
-  if (line ~ /^[{] ?"/) return line ~ /^[{]"(t|ts|time|timestamp|Timestamp|@t|@timestamp|level|severity)":/ || hasOwnFields(line)
-  if (line ~ /^[A-Za-z_.@]+=/) return hasOwnFields(line)
+  if (line ~ /^1(\.[0-9]+e\+0?9\t|[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]\.[0-9]+[ \t])/) return 1
+  # The long expressions are slow, and most lines that come this far are stack frames.
+  if (line !~ /:[0-9][0-9]:/) return 0
   line = withPlainSpaces(line)
   return line ~ /^(<[0-9]+>|# Time: |[0-9]+:[A-Z] |[A-Z],? ?|\[?[A-Z]+ *\]? +(\[[^]]*\] +)?)?\[?([A-Z][a-z][a-z],? )?[-0-9\/., T]*([A-Z][a-z][a-z][-0-9\/, ]+)?[0-9]:[0-9][0-9]:[0-9][0-9]/ ||
-    line ~ /^1(\.[0-9]+e\+0?9\t|[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]\.[0-9]+[ \t])/ ||
-    line ~ /^[^ ]+ [^ ]+ [^ ]+ ([^ ]+ )?\[[0-3][0-9]\/[A-Z][a-z][a-z]\/[12]/ ||
-    line ~ /^((trce|dbug|info|warn|fail|crit|panic|fatal error): |(DEBUG|INFO|WARNING|ERROR|CRITICAL):[A-Za-z_]|\[(DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\] )/ ||
-    substr(line, 1, 120) ~ /[0-9]:[0-5][0-9]:[0-6][0-9][^ ]* +\[?(DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[] :]/
+    line ~ /^[^ ]+ [^ ]+ [^ ]+ ([^ ]+ )?\[[0-3][0-9]\/[A-Z][a-z][a-z]\/[12]/
 }
 
 function hasOwnFields(line) {
@@ -46,6 +74,10 @@ function continues(line) {
 function withPlainSpaces(line) {
   if (index(line, "\302\240") || index(line, "\342\200\257")) gsub(/\302\240|\342\200\257/, " ", line)
   return line
+}
+
+function withoutByteOrderMark(line) {
+  return line ~ /^\357\273\277/ ? substr(line, 4) : line
 }
 
 function withoutColours(line) {

@@ -2,13 +2,14 @@
 # "keep" of them. Each M line is a match, with B lines before it and A lines after; T has the totals.
 BEGIN { oldestKept = 1 }
 
-# Splits an entry into what its carrier said of it, its text and the text's first line.
+# Splits an entry into what its carrier said of it, the own text of its first line, and the start of the rest.
 function unpack(entry,   end) {
   end = index(entry, "\037")
   carrier = substr(entry, 1, end - 1)
-  text = substr(entry, end + 2)
-  end = index(text, "\036")
-  head = end ? substr(text, 1, end - 1) : text
+  entry = substr(entry, end + 2)
+  end = index(entry, "\036")
+  head = ownText(end ? substr(entry, 1, end - 1) : entry)
+  tail = end ? substr(entry, end + 1, 120) : ""
 }
 
 function findTime() {
@@ -16,11 +17,13 @@ function findTime() {
   else readStamp(substr(carrier, 2))
 }
 
-function findLevel(   level) {
+function findLevel(   level, margin, second) {
   if (carrier ~ /^[0-7]/) return levelByPriority(substr(carrier, 1, 1), head)
   if (level = levelOf(head)) return level
   # java.util.logging puts the level on a second line.
-  return match(substr(text, length(head) + 1, 10), /^\036[A-Z]+:/) ? levelInText(substr(text, length(head) + 2, RLENGTH)) : 0
+  margin = indent
+  second = ownText(tail)
+  return indent == margin && match(second, /^[A-Z]+:/) ? levelInText(substr(second, 1, RLENGTH)) : 0
 }
 
 # Sets "millis", which is -1 for an entry with no time.

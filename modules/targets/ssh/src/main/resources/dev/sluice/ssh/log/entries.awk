@@ -16,9 +16,8 @@ limit {
     ruledOut = !context && substr(line, RLENGTH, 1) == "-"
     line = substr(line, RLENGTH + 1)
   }
-  if (line ~ /^\357\273\277/) line = substr(line, 4)
   glued = unfinished
-  line = unwrapped(line)
+  line = unwrapped(withoutByteOrderMark(line))
   if (substr(line, length(line)) == "\r") line = substr(line, 1, length(line) - 1)
   line = withoutColours(line)
   if (lines && lines < 500 && glued) {
@@ -26,20 +25,24 @@ limit {
     lines++
     next
   }
-  starts = startsEntry(line)
-  if (lines && lines < 500 && belongs(line)) {
+  text = ownText(line)
+  starts = isDeeper() ? startsIndentedEntry(text, entry, !entryTimed) : startsEntry(text)
+  if (lines && lines < 500 && belongs(text) && (service == entryService || service == "" || entryService == "")) {
     entry = entry "\036" line
     lines++
     next
   }
   finish()
   done = seen - size
-  entry = first = line
+  entry = line
+  first = text
+  entryService = service
+  entryIndent = indent
   lines = 1
   entryStamp = stamp
   entryRuledOut = ruledOut
   entryStarted = starts
-  entryTimed = starts || hasTime(line)
+  entryTimed = starts || hasTime(text)
   if (starts) inKey = 0
 }
 END {
@@ -54,10 +57,15 @@ function finish() {
   if (lines > 1 || (lines && !entryRuledOut)) send(entryStamp == "" ? "" : "-" entryStamp, entry)
 }
 
+# Whether the line is indented further than the first of the entry above.
+function isDeeper() {
+  return indent != "" && first != "" && index(entryIndent, indent) != 1
+}
+
 # Where entries begin with their stamps, a time further along a line is only part of a message.
 function belongs(line) {
   if (starts) return addsTo(first, line)
-  if (continues(line)) return 1
+  if (continues(indent line)) return 1
   if (substr(stamp, 1, 18) != substr(entryStamp, 1, 18)) return 0
   if (line ~ /^[{]"/ && first ~ /^[{]"/) return 0
   return entryStarted || (entryTimed && !hasTime(line))
@@ -84,6 +92,11 @@ function unwrapped(line,   space) {
   } else if (stamped && match(line, /^[0-9]+-[0-9]+-[0-9]+T[0-9:.]+(Z|[-+][0-9:]+)( |$)/)) {
     stamp = substr(line, 1, RLENGTH)
     line = substr(line, RLENGTH + 1)
+  } else if (match(line, /^[A-Za-z][^ ]* +[|] [0-9-]+T[0-9:]+\.[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]Z( |$)/)) {
+    # docker compose logs --timestamps
+    space = index(line, "| ") + 1
+    stamp = substr(line, space + 1, RLENGTH - space)
+    line = substr(line, 1, space) substr(line, RLENGTH + 1)
   }
   return line
 }

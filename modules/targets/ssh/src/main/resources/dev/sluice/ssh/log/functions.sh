@@ -30,11 +30,6 @@ from_cr() {
   tr '\r' '\n'
 }
 
-# without_margin WIDTH moves the blanks to the end of each line, so that offsets still hold.
-without_margin() {
-  sed "s/^\\([[:blank:]]\\{$1\\}\\)\\(.*[^$(printf '\r')]\\)/\\2\\1/"
-}
-
 readable() {
   [ -r "$1" ] || {
     printf '%s\n' "$1: cannot be read" >&2
@@ -42,9 +37,9 @@ readable() {
   }
 }
 
-# line_ends PATH prints c for each run of CRs at the start of a file, and l for each run of LFs.
+# line_ends PATH. Without its zero bytes, UTF-16 reads well enough for this.
 line_ends() {
-  contents "$1" 2>/dev/null | head -c 1048576 | tr -dc '\r\n' | tr -s '\r\n' cl | head -c 2
+  { contents "$1" | head -c 1048576 | tr -d '\000'; echo .; } 2>/dev/null | "$awk" "$formats_awk$ends_awk"
 }
 
 # describe ROLE PATH
@@ -56,7 +51,12 @@ describe() {
   head= ends=
   if readable "$2"; then
     head=$(contents "$2" 2>/dev/null | head -c 1024 | od -An -v -tx1 | tr -d '\n')
-    case $head in *' 0a'*) ;; *) ends=$(line_ends "$2") ;; esac
+    # Most logs show at once that their lines end in LF.
+    case $head in
+    *' 0d'*) false ;;
+    *' 0a'*' 0a'*' 0a'*) ;;
+    *) false ;;
+    esac || ends=$(line_ends "$2")
   fi
   printf 'F\t%s %s %s\t%s\036%s\n' "$1" "$facts" "$ends $head" "$2" "$real"
 }

@@ -3,7 +3,7 @@
 function take() {
   if (stamp == "") return
   message = withoutColours(message)
-  if (lines && lines < 500 && continues(message)) {
+  if (lines && lines < 500 && continues(message) && !startsIndentedEntry(ownText(message), entry)) {
     entry = entry "\036" message
     lines++
   } else {

@@ -12,17 +12,18 @@ $0 == "--" { next }
 {
   place = substr($0, 1, RLENGTH - 1) + 0
   ruledOut = substr($0, RLENGTH, 1) == "-"
+  above = text
   text = substr($0, RLENGTH + 1)
   if (ruledOut) {
-    if (startsEntry(text)) passed[++count % (context + 1)] = place
+    if (text !~ /^[ \t]/ && startsEntry(text)) passed[++count % (context + 1)] = place
     next
   }
   # Docker's own stamp ends the line.
   stamped = text ~ /^[{]"log":"/ ? substr(text, length(text) - 48) : text
   minute = minuteIn(stamped)
   if (minute in oldMinutes) next
-  line = withoutColours(text)
-  starts = startsEntry(line)
+  line = ownText(withoutColours(withoutByteOrderMark(text)))
+  starts = indent == "" ? startsEntry(line) : startsIndentedEntry(line, above)
   readTime(line)
   if (seconds == "" ? starts : seconds + 100 >= since / 1000) exit
   if (!starts) next

@@ -6,6 +6,7 @@ import dev.sluice.testkit.Programs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Scanner;
 import java.util.function.Consumer;
 
 /** This machine as a host, with one awk or another and a zone of the test's choosing. */
@@ -29,7 +30,7 @@ record LocalHost(String awk, String zone) implements LogHost {
                 .replace("command -v mawk || command -v awk", "echo " + Programs.require(awk, awk))
                 .getBytes(UTF_8));
       }
-      process.inputReader(UTF_8).lines().forEach(lines);
+      new Scanner(process.getInputStream(), UTF_8).useDelimiter("\n").forEachRemaining(lines);
       return new String(process.getErrorStream().readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

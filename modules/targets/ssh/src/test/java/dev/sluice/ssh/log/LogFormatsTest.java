@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -242,6 +243,10 @@ class LogFormatsTest {
         List.of(
             log.replace('\n', '\r').getBytes(UTF_8),
             log.replace('\n', '\r').getBytes(UTF_16),
+            (log.strip().replace('\n', '\r') + "\n").getBytes(UTF_8),
+            (log.strip().replace('\n', '\r') + "\r\n").getBytes(UTF_16),
+            ("# exported\n" + longFirst.replace('\n', '\r')).getBytes(UTF_8),
+            log.replace('\n', '\r').replace("fine", "fine\nand\nwell\ntoo").getBytes(UTF_8),
             longFirst.replace('\n', '\r').getBytes(UTF_8),
             longFirst.replace("\n", "\r\n").getBytes(UTF_8),
             log.getBytes(UTF_16),
@@ -255,12 +260,57 @@ class LogFormatsTest {
   }
 
   @Test
+  void progressBarsDoNotEndLines() throws IOException {
+    String stamp = "2026-03-01T10:00:00Z INFO ";
+    for (String step : List.of("\r%d%%", "\r%d MB", "\r" + stamp + "copying %d%%")) {
+      String bar = IntStream.range(0, 1200).mapToObj(step::formatted).collect(joining());
+      List<String> lines = List.of(stamp + "copying" + bar, stamp + "copied");
+      assertThat(inFileOrder(LocalHost.PLAIN, write(String.join("\n", lines) + "\n")))
+          .map(LogEntry::text)
+          .isEqualTo(lines);
+    }
+  }
+
+  @Test
+  void aLogWithNoStampsMayEndItsLinesInCr() throws IOException {
+    for (String log : List.of("a\rb\rc\rd\re\n", "a\rb\nc\rd\re\n")) {
+      assertThat(inFileOrder(LocalHost.PLAIN, write(log))).hasSize(5);
+    }
+  }
+
+  @Test
   void aMarginBeforeEveryLineChangesNothing() throws IOException {
-    String log = "2026-03-01T10:00:00Z INFO fine\n2026-03-01T10:00:01Z ERROR no\n\tat x\n";
-    List<LogEntry> found = search(LocalHost.PLAIN, write(log.indent(2)), null, Level.ERROR, 0);
-    assertThat(found).map(LogEntry::time).containsExactly(Instant.parse("2026-03-01T10:00:01Z"));
-    assertThat(found.getFirst().text().lines().map(String::stripTrailing))
-        .containsExactly("2026-03-01T10:00:01Z ERROR no", "\tat x");
+    String log = "2026-03-01T10:00:00Z fine\n2026-03-01T10:00:01Z ERROR no\n\tat x\n".indent(2);
+    for (String start : List.of("", "\ufeff", "\n", "Starting shop\n")) {
+      for (var charset : List.of(UTF_8, UTF_16LE)) {
+        Path file = Files.writeString(folder.resolve("app.log"), start + log, charset);
+        assertThat(search(LocalHost.PLAIN, file, null, Level.ERROR, 0))
+            .map(LogEntry::text)
+            .containsExactly("  2026-03-01T10:00:01Z ERROR no\n  \tat x");
+      }
+    }
+  }
+
+  /** Each sample stands alone among old entries, in a file so large that its start is skipped. */
+  @Test
+  void skippingOldLinesNeverChangesAResult() throws IOException {
+    String old = ("2025-01-01 00:00:00 INFO " + "old ".repeat(200) + "\n").repeat(700);
+    Instant since = Instant.parse("2026-03-01T00:00:00Z");
+    for (Sample sample : files().stream().flatMap(List::stream).toList()) {
+      if (!sample.text().matches("(?s)(\\s|\\S+ +\\|).*")) {
+        continue;
+      }
+      Path file = write(old + sample.text() + old);
+      var found = new ArrayList<LogEntry>();
+      var query = new LogQuery(new LogSource.Files(file.toString()), null, null, since, null);
+      LogSearcher.search(LocalHost.PLAIN, query, 0, 0, found::add);
+      assertThat(found)
+          .as(sample.text())
+          .isEqualTo(
+              inFileOrder(LocalHost.PLAIN, file).stream()
+                  .filter(entry -> entry.time() != null && entry.time().isAfter(since))
+                  .toList());
+    }
   }
 
   @Test

@@ -259,6 +259,9 @@ class LogSearcherTest {
             Sun 2026-03-01 10:00:00.000600 UTC [s=1;i=2]
                 MESSAGE=\tat shop.Pool.take
                 PRIORITY=6
+            Sun 2026-03-01 10:00:00.000700 UTC [s=1;i=2a]
+                MESSAGE= WARN 2026-03-01 10:00:00,000 Pool is low
+                PRIORITY=6
             Sun 2026-03-01 10:00:01.000000 UTC [s=1;i=3]
                 PRIORITY=4
                 MESSAGE=status 500
@@ -280,6 +283,7 @@ class LogSearcherTest {
         .map(entry -> entry.time() + " " + entry.level() + " " + entry.text())
         .containsExactly(
             "2026-03-01T10:00:00.000500Z ERROR ERROR it failed\n\tat shop.Pool.take",
+            "2026-03-01T10:00:00.000700Z WARN  WARN 2026-03-01 10:00:00,000 Pool is low",
             "2026-03-01T10:00:01Z WARN status 500\nsecond line");
     assertThat(
             new LogFollower(
