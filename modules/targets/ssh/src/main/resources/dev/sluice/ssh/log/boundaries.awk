@@ -4,7 +4,8 @@
 # and "indent" to those.
 function ownText(line,   name) {
   service = indent = ""
-  if (match(line, /^[A-Za-z][-A-Za-z0-9_.]* +[|]( |$)/)) {
+  if (line !~ /^[ \tA-Za-z]/) return line
+  if (index(line, " |") && match(line, /^[A-Za-z][-A-Za-z0-9_.]* +[|]( |$)/)) {
     name = substr(line, 1, index(line, " ") - 1)
     if (toupper(name) in levels) return line
     service = name
@@ -17,6 +18,8 @@ function ownText(line,   name) {
 
 # Whether a line's own text begins as an entry does: with a stamp, a level, or the fields of either.
 function startsEntry(line) {
+  # The commonest stamp comes first, for speed.
+  if (line ~ /^\[?[0-9][0-9][0-9][0-9][-\/][0-9][0-9][-\/][0-9][0-9][T ][0-9][0-9]:[0-9][0-9]:[0-9][0-9]/) return 1
   if (isStructured(line)) return line ~ /^[{]"(t|ts|time|timestamp|Timestamp|@t|@timestamp|level|severity)":/ || hasOwnFields(line)
   if (beginsWithStamp(line)) return 1
   line = withPlainSpaces(line)
@@ -33,7 +36,6 @@ function startsIndentedEntry(line, above, levelOptional) {
 }
 
 function beginsWithStamp(line) {
-  if (line ~ /^\[?[0-9][0-9][0-9][0-9][-\/][0-9][0-9][-\/][0-9][0-9][T ][0-9][0-9]:[0-9][0-9]:[0-9][0-9]/) return 1
   if (line ~ /^[A-Z][a-z][a-z] [ 0-3][0-9] [0-9][0-9]:[0-9][0-9]:[0-9][0-9]/) return 1
   if (line ~ /^1(\.[0-9]+e\+0?9\t|[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]\.[0-9]+[ \t])/) return 1
   # The long expressions are slow, and most lines that come this far are stack frames.
@@ -74,10 +76,6 @@ function continues(line) {
 function withPlainSpaces(line) {
   if (index(line, "\302\240") || index(line, "\342\200\257")) gsub(/\302\240|\342\200\257/, " ", line)
   return line
-}
-
-function withoutByteOrderMark(line) {
-  return line ~ /^\357\273\277/ ? substr(line, 4) : line
 }
 
 function withoutColours(line) {

@@ -16,18 +16,21 @@ limit {
     ruledOut = !context && substr(line, RLENGTH, 1) == "-"
     line = substr(line, RLENGTH + 1)
   }
+  if (line ~ /^\357\273\277/) line = substr(line, 4)
   glued = unfinished
-  line = unwrapped(withoutByteOrderMark(line))
-  if (substr(line, length(line)) == "\r") line = substr(line, 1, length(line) - 1)
-  line = withoutColours(line)
+  line = unwrapped(line)
+  if (index(line, "\r")) sub(/\r$/, "", line)
+  if (index(line, "\033")) line = withoutColours(line)
   if (lines && lines < 500 && glued) {
     entry = entry line
     lines++
     next
   }
   text = ownText(line)
-  starts = isDeeper() ? startsIndentedEntry(text, entry, !entryTimed) : startsEntry(text)
-  if (lines && lines < 500 && belongs(text) && (service == entryService || service == "" || entryService == "")) {
+  deeper = indent != "" && first != "" && index(entryIndent, indent) != 1
+  starts = deeper ? startsIndentedEntry(text, entry, !entryTimed || printedLater()) : startsEntry(text)
+  belongs = lines && lines < 500 && (starts ? addsTo(first, text) : addsWithoutStart(text))
+  if (belongs && (service == entryService || service == "" || entryService == "")) {
     entry = entry "\036" line
     lines++
     next
@@ -57,18 +60,17 @@ function finish() {
   if (lines > 1 || (lines && !entryRuledOut)) send(entryStamp == "" ? "" : "-" entryStamp, entry)
 }
 
-# Whether the line is indented further than the first of the entry above.
-function isDeeper() {
-  return indent != "" && first != "" && index(entryIndent, indent) != 1
-}
-
 # Where entries begin with their stamps, a time further along a line is only part of a message.
-function belongs(line) {
-  if (starts) return addsTo(first, line)
+function addsWithoutStart(line) {
   if (continues(indent line)) return 1
-  if (substr(stamp, 1, 18) != substr(entryStamp, 1, 18)) return 0
+  if (printedLater()) return 0
   if (line ~ /^[{]"/ && first ~ /^[{]"/) return 0
   return entryStarted || (entryTimed && !hasTime(line))
+}
+
+# Whether a container's runtime noted another time for the line than for the entry above.
+function printedLater() {
+  return substr(stamp, 1, 18) != substr(entryStamp, 1, 18)
 }
 
 function hasTime(line) {
@@ -92,7 +94,7 @@ function unwrapped(line,   space) {
   } else if (stamped && match(line, /^[0-9]+-[0-9]+-[0-9]+T[0-9:.]+(Z|[-+][0-9:]+)( |$)/)) {
     stamp = substr(line, 1, RLENGTH)
     line = substr(line, RLENGTH + 1)
-  } else if (match(line, /^[A-Za-z][^ ]* +[|] [0-9-]+T[0-9:]+\.[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]Z( |$)/)) {
+  } else if (index(line, "| ") && match(line, /^[A-Za-z][^ ]* +[|] [0-9-]+T[0-9:]+\.[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]Z( |$)/)) {
     # docker compose logs --timestamps
     space = index(line, "| ") + 1
     stamp = substr(line, space + 1, RLENGTH - space)

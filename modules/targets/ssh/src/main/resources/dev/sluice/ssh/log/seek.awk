@@ -14,6 +14,7 @@ $0 == "--" { next }
   ruledOut = substr($0, RLENGTH, 1) == "-"
   above = text
   text = substr($0, RLENGTH + 1)
+  if (!place) sub(/^\357\273\277/, "", text)
   if (ruledOut) {
     if (text !~ /^[ \t]/ && startsEntry(text)) passed[++count % (context + 1)] = place
     next
@@ -22,7 +23,7 @@ $0 == "--" { next }
   stamped = text ~ /^[{]"log":"/ ? substr(text, length(text) - 48) : text
   minute = minuteIn(stamped)
   if (minute in oldMinutes) next
-  line = ownText(withoutColours(withoutByteOrderMark(text)))
+  line = ownText(withoutColours(text))
   starts = indent == "" ? startsEntry(line) : startsIndentedEntry(line, above)
   readTime(line)
   if (seconds == "" ? starts : seconds + 100 >= since / 1000) exit
