@@ -14,16 +14,7 @@ public final class Shop {
   private Shop() {}
 
   public static TestDatabase open(Harness sluice, String engine, Path folder) {
-    TestDatabase database =
-        switch (engine) {
-          case "postgres" -> PostgresServer.shared().newDatabase();
-          case "mariadb" -> MariadbServer.shared().newDatabase();
-          case "h2" ->
-              new TestDatabase(
-                  "jdbc:h2:" + folder.resolve("shop"),
-                  "jdbc:h2:" + folder.resolve("shop") + ";USER=sa");
-          default -> TestDatabase.sqlite(folder.resolve("shop.db"));
-        };
+    TestDatabase database = TestDatabase.of(engine, folder.resolve("shop.db"));
     String numbered =
         switch (engine) {
           case "sqlite" -> "integer primary key";

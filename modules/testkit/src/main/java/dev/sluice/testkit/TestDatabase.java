@@ -17,6 +17,16 @@ public record TestDatabase(String url, String jdbcUrl) {
     return new TestDatabase("sqlite:" + file, "jdbc:sqlite:" + file).run("pragma user_version = 0");
   }
 
+  /** An empty one of postgres or mariadb, or else of h2 or sqlite in {@code file}. */
+  public static TestDatabase of(String engine, Path file) {
+    return switch (engine) {
+      case "postgres" -> PostgresServer.shared().newDatabase();
+      case "mariadb" -> MariadbServer.shared().newDatabase();
+      case "h2" -> new TestDatabase("jdbc:h2:" + file, "jdbc:h2:" + file + ";USER=sa");
+      default -> sqlite(file);
+    };
+  }
+
   public Connection connect() throws SQLException {
     return DriverManager.getConnection(jdbcUrl);
   }

@@ -7,52 +7,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.call.Caller;
 import dev.sluice.core.call.Request;
-import dev.sluice.testkit.Harness;
 import dev.sluice.testkit.MariadbServer;
-import dev.sluice.testkit.PostgresServer;
 import dev.sluice.testkit.TestDatabase;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What is hidden stays so in older captures and charts, under a new name, and from a token's SQL.
  */
-class HiddenLaterTest {
-  private static final String SECRET = "zq-4711";
-
-  @TempDir Path folder;
-  private Harness sluice;
-  private TestDatabase db;
-
-  @BeforeEach
-  void open() {
-    sluice = new Harness(folder);
-  }
-
-  @AfterEach
-  void close() {
-    sluice.close();
-  }
+class HiddenLaterTest extends HidingCase {
 
   private void use(String engine) {
-    db =
-        switch (engine) {
-          case "postgres" -> PostgresServer.shared().newDatabase();
-          case "mariadb" -> MariadbServer.shared().newDatabase();
-          case "h2" ->
-              new TestDatabase(
-                  "jdbc:h2:" + folder.resolve("db"),
-                  "jdbc:h2:" + folder.resolve("db") + ";USER=sa");
-          default -> TestDatabase.sqlite(folder.resolve("db"));
-        };
+    db = TestDatabase.of(engine, folder.resolve("db"));
     db.run(
         """
         create table person(id int primary key, ssn varchar(9), name varchar(9));
@@ -348,21 +318,6 @@ class HiddenLaterTest {
                 assertThat(reply.toString()).contains(pseudonym).doesNotContain(SECRET, "error"));
     assertThat(code(sluice.asAgent("entity_query", "dataclass", "person", "filter", "ssn > 'm'")))
         .isEqualTo("POLICY_DENIED");
-  }
-
-  private void capture(String table, String connection, String sql) {
-    sluice.setUp(
-        "data_capture",
-        "table",
-        table,
-        "tool",
-        "db_query_readonly",
-        "arguments",
-        args("connection", connection, "sql", sql));
-  }
-
-  private ObjectNode query(String connection, String sql) {
-    return sluice.asAgent("db_query_readonly", "connection", connection, "sql", sql);
   }
 
   private void assertRefused(String... queries) {

@@ -5,23 +5,16 @@ import static dev.sluice.testkit.Harness.code;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.testkit.Harness;
-import dev.sluice.testkit.MariadbServer;
 import dev.sluice.testkit.PostgresServer;
 import dev.sluice.testkit.TestDatabase;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Hiding and marks follow a table through migrations, and spread to no other. */
-class RenamesTest {
-  private static final String SECRET = "zq-4711";
+class RenamesTest extends HidingCase {
   private static final String USERS =
       "(id int, name varchar(9), email varchar(9), created_at int, updated_at int)";
   private static final String PRODUCTS =
@@ -42,31 +35,8 @@ class RenamesTest {
       })
   @interface OnEachTarget {}
 
-  @TempDir Path folder;
-  private Harness sluice;
-  private TestDatabase db;
-
-  @BeforeEach
-  void open() {
-    sluice = new Harness(folder);
-  }
-
-  @AfterEach
-  void close() {
-    sluice.close();
-  }
-
   private void use(String target) {
-    db =
-        switch (target.split(" ", 2)[0]) {
-          case "postgres" -> PostgresServer.shared().newDatabase();
-          case "mariadb" -> MariadbServer.shared().newDatabase();
-          case "h2" ->
-              new TestDatabase(
-                  "jdbc:h2:" + folder.resolve("db"),
-                  "jdbc:h2:" + folder.resolve("db") + ";USER=sa");
-          default -> TestDatabase.sqlite(folder.resolve("db"));
-        };
+    db = TestDatabase.of(target.split(" ", 2)[0], folder.resolve("db"));
     createUsers("users");
     createProducts("products");
     String url = db.url();
@@ -92,9 +62,9 @@ class RenamesTest {
     mark("users.name");
     db.run("alter table users rename to accounts");
     createProducts("offers");
-    capture("snap", "select * from accounts");
-    capture("plain", "select id, email from accounts");
-    capture("other", "select * from offers");
+    capture("snap", "db", "select * from accounts");
+    capture("plain", "db", "select id, email from accounts");
+    capture("other", "db", "select * from offers");
     sluice.setUp(
         "feed_add",
         "name",
@@ -108,7 +78,7 @@ class RenamesTest {
     chart("plain", "db", "select email, id from accounts");
     db.run("alter table accounts rename column name to label");
     db.run("alter table accounts add name varchar(9)");
-    capture("relabelled", "select label from accounts");
+    capture("relabelled", "db", "select label from accounts");
 
     assertThat(sluice.asAgent("data_list").findValuesAsText("name"))
         .containsExactly("other", "plain");
@@ -123,9 +93,9 @@ class RenamesTest {
   @OnEachTarget
   void whatWasKeptBeforeARenameIsWithheldByHidingTheNewName(String target) {
     use(target);
-    capture("snap", "select * from users");
-    capture("plain", "select id, email from users");
-    capture("other", "select * from products");
+    capture("snap", "db", "select * from users");
+    capture("plain", "db", "select id, email from users");
+    capture("other", "db", "select * from products");
     db.run("alter table users rename to accounts; alter table accounts add city int");
     sluice.setUp("db_hide", "connection", "db", "columns", "accounts.name");
     assertThat(sluice.asAgent("data_list").findValuesAsText("name"))
@@ -199,7 +169,7 @@ class RenamesTest {
   void idsFollowATableThatNoLayoutWouldTell(String target) {
     use(target);
     createUsers("twin");
-    capture("snap", "select * from users");
+    capture("snap", "db", "select * from users");
     mark("users.name");
     db.run(
         """
@@ -258,23 +228,8 @@ class RenamesTest {
     sluice.setUp("db_mark_personal", "connection", "db", "columns", column);
   }
 
-  private void capture(String table, String sql) {
-    sluice.setUp(
-        "data_capture",
-        "table",
-        table,
-        "tool",
-        "db_query_readonly",
-        "arguments",
-        args("connection", "db", "sql", sql));
-  }
-
   private void chart(String name, String connection, String sql) {
     sluice.setUp("chart_create", "name", name, "connection", connection, "sql", sql);
-  }
-
-  private ObjectNode query(String connection, String sql) {
-    return sluice.asAgent("db_query_readonly", "connection", connection, "sql", sql);
   }
 
   private void assertMarked(String... tables) {

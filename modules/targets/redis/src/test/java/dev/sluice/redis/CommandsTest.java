@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.testkit.Cases;
+import dev.sluice.testkit.RedisProcess;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +20,13 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
-@EnumSource(RedisServer.Kind.class)
+@EnumSource(RedisProcess.Kind.class)
 class CommandsTest extends RedisFixture {
   private static final String FILL_BIG =
       "EVAL \"for i=1,10001 do redis.call('hset','bh',i,i) redis.call('sadd','bs',i) redis.call('rpush','bl',i)"
           + " redis.call('zadd','bz',i,i) redis.call('xadd','bx','*','n',i) end\" 0";
 
-  @Parameter RedisServer.Kind kind;
+  @Parameter RedisProcess.Kind kind;
   private RedisServer server;
 
   @BeforeEach
@@ -146,7 +147,7 @@ class CommandsTest extends RedisFixture {
 
   @Test
   void anUndoRestoresTheExpiryOfFields() {
-    if (kind == RedisServer.Kind.VALKEY) {
+    if (kind == RedisProcess.Kind.VALKEY) {
       server.run("HPEXPIREAT h 4000000000000 FIELDS 1 a");
       done(undo(execute("HEXPIRE h 100 FIELDS 1 b")));
       done(undo(execute("DEL h")));

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.saved.Secret;
 import dev.sluice.testkit.Certificates;
 import dev.sluice.testkit.Programs;
+import dev.sluice.testkit.RedisProcess;
 import dev.sluice.testkit.Relay;
 import dev.sluice.testkit.SshServer;
 import java.io.IOException;
@@ -21,9 +22,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
-@EnumSource(RedisServer.Kind.class)
+@EnumSource(RedisProcess.Kind.class)
 class ConnectionsTest extends RedisFixture {
-  @Parameter RedisServer.Kind kind;
+  @Parameter RedisProcess.Kind kind;
 
   @Test
   void aPasswordAndADatabaseNumberAreUsed() throws IOException {

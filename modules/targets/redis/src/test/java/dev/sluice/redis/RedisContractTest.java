@@ -3,6 +3,7 @@ package dev.sluice.redis;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.core.call.Request;
 import dev.sluice.testkit.AreaContract;
+import dev.sluice.testkit.RedisProcess;
 import dev.sluice.testkit.Relay;
 import java.io.IOException;
 import java.util.List;
@@ -15,9 +16,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
-@EnumSource(RedisServer.Kind.class)
+@EnumSource(RedisProcess.Kind.class)
 class RedisContractTest extends AreaContract {
-  @Parameter RedisServer.Kind kind;
+  @Parameter RedisProcess.Kind kind;
   private RedisServer server;
   private Relay relay;
 

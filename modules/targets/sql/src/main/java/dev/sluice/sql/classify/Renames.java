@@ -34,8 +34,9 @@ public final class Renames {
     return entries.stream()
         .anyMatch(
             entry ->
-                entry.layout() instanceof Layout layout
-                    && known.among(List.of(entry.table())).stream().noneMatch(layout::isInPlace));
+                entry.layout() != null
+                    && known.among(List.of(entry.table())).stream()
+                        .noneMatch(entry.layout()::isInPlace));
   }
 
   /** For each entry, itself and what it may have been renamed to. */

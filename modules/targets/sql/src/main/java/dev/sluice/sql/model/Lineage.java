@@ -150,10 +150,11 @@ public record Lineage(
   }
 
   private boolean shows(String source, Hidden entry) {
+    Layout layout = entry.layout();
     return !isCleared(source, entry)
         && (mayRead(entry.table())
             || shown.contains(digest(source, entry))
-            || (entry.layout() instanceof Layout layout
+            || (layout != null
                 && origins.stream()
                     .filter(origin -> origin.mayBe(layout))
                     .anyMatch(
