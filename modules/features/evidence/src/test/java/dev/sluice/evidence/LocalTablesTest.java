@@ -115,6 +115,7 @@ class LocalTablesTest extends LocalCase {
             "sum(sum(s.amount * 0.0001)) over ()::numeric",
             "percentile_cont(0.3) within group (order by units / 77.0::float8)::numeric",
             "max(case when paid then amount * 0.0001 end::numeric)",
+            "sum(cents::text::numeric * 19999.5::double precision::numeric * '1.25'::numeric)",
             "max(s.cents::text::numeric::numeric / 9)",
             "min(extract(second from at)::numeric * 0.001)",
             "(array[0.00125, 2])[1]::numeric + '0.00002'::numeric + count(*)",
@@ -127,6 +128,7 @@ class LocalTablesTest extends LocalCase {
           .isEqualTo(ask("pg", sql).path("rows"));
     }
     assertThat(local("select 'paid' similar to '%aid%'")).contains("Use LIKE");
+    assertThat(local("select '0.0000000001'::numeric")).contains("nine decimal places");
   }
 
   @Test
@@ -136,7 +138,7 @@ class LocalTablesTest extends LocalCase {
         create type urgency as enum ('low', 'high');
         create table t(code char(3), ids int[], tags text[], rates numeric[], grid int[][], urgency urgency);
         insert into t values ('US', '{10,20}', '{a,"1",null}', '{1.50,2}', '{{1},{2}}', 'low'),
-          ('USA', '{}', null, '{0.25}', null, 'high')""";
+          ('USA', '{}', null, '{0.25}', '{}', 'high')""";
     sluice.setUp(
         "db_create_connection",
         "name",
@@ -148,7 +150,7 @@ class LocalTablesTest extends LocalCase {
     for (String sql :
         List.of(
             "select code = 'US', length(code) from t order by code",
-            "select ids, tags, grid, ids[1], tags[2], 20 = any(ids) from t order by code",
+            "select ids, tags, grid, grid[2][1], ids[1], tags[2], 20 = any(ids) from t order by code",
             "select sum(rate) from (select unnest(rates) as rate from t) r")) {
       JsonNode found = ask("local", sql);
       assertThat(found.path("rows"))
@@ -156,6 +158,11 @@ class LocalTablesTest extends LocalCase {
           .isNotEmpty()
           .hasToString(ask("pg", sql).path("rows").toString());
     }
+    JsonNode export =
+        sluice.setUp("db_export", "connection", "pg", "table", "t", "file", "t.parquet");
+    sluice.setUp("data_import", "table", "back", "path", export.path("path").asText());
+    assertThat(local("select ids[1], grid[2][1] from back where urgency = 'low'"))
+        .isEqualTo("[[10,2]]");
   }
 
   @Test

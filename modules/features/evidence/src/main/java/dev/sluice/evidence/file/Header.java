@@ -4,14 +4,15 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.sluice.core.SluiceException;
 import dev.sluice.core.text.Names;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the line that names a file's columns, and passes over no line that could be data. */
 final class Header {
   private static final int MAX_TITLE_RECORDS = 20;
-  private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
-  private static final Pattern YEAR_OR_DATE = Pattern.compile(YEAR + "|\\w+[-/. ]\\w+,?[-/. ]\\d+");
+  private static final Predicate<String> YEAR_OR_DATE =
+      Pattern.compile("(19|20)\\d\\d|\\w+[-/. ]\\w+,?[-/. ]\\d+").asMatchPredicate();
 
   private Header() {}
 
@@ -60,12 +61,15 @@ final class Header {
                 .formatted(full.getStartingLineNumber()));
   }
 
-  /** Refuses a header that may be a row. After a first name, periods may name the columns. */
+  /**
+   * Refuses a header that may be a row. After a first name, several periods may name the columns.
+   */
   static void requireNames(CsvRecord header) {
     List<String> cells = filled(header).stream().map(String::strip).toList();
     List<String> values = cells.stream().filter(ColumnSurvey::isValue).toList();
-    Pattern period = values.size() > 1 ? YEAR_OR_DATE : YEAR;
-    if (values.contains(cells.getFirst()) || !values.stream().allMatch(period.asMatchPredicate())) {
+    if (values.contains(cells.getFirst())
+        || values.size() == 1
+        || !values.stream().allMatch(YEAR_OR_DATE)) {
       long line = header.getStartingLineNumber();
       throw SluiceException.badParams(
               "Line %d holds '%s', so it may be a header or a row."

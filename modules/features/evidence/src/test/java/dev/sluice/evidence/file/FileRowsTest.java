@@ -62,7 +62,7 @@ class FileRowsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"land,2025,2026", "land,1/22/26,1/23/26", "land,sum,2026"})
+  @ValueSource(strings = {"land,2025,2026", "land,1/22/26,1/23/26"})
   void periodsMayNameColumns(String header) throws IOException {
     assertThat(read(header + "\nnorth,1,2\nsouth,3,4", NONE).rows).hasSize(2);
   }
@@ -117,6 +117,7 @@ class FileRowsTest {
         "region,sales,sales|,2025,2026|north,1,2 => Line 2 may belong to the header",
         "1,x|2,y => may be a header or a row",
         "alice,admin,5|bob,user,7 => holds '5', so it may be a header or a row",
+        "bolts,2000|nuts,35 => may be a header or a row",
         "alice,2026-03-01|bob,2026-03-02 => may be a header or a row",
         "a\tb|x\t1.200|y\t3 => could be 1.200 or 1200",
         "a,Order Date|x,46094 => Line 2: '46094' in the column 'Order Date' could be a number, or a spreadsheet's date 2026-03-13",

@@ -111,15 +111,15 @@ public record ColumnType(Kind kind, int digits, int scale, @Nullable ColumnType 
 
   /** The SQL that gives a stored value to a query. A decimal gets all the room for arithmetic. */
   String queried(String stored) {
-    if (element != null) {
-      boolean plain = element.kind.isNumber() || element.kind.readsAsJson();
-      return "cast(cast(%s as json) as %s[])"
-          .formatted(stored, plain ? element.queriedName() : "varchar");
-    }
-    return kind == Kind.UNKNOWN ? "null" : "cast(" + stored + " as " + queriedName() + ")";
+    String value = element == null ? stored : "cast(" + stored + " as json)";
+    return kind == Kind.UNKNOWN ? "null" : "cast(" + value + " as " + queriedName() + ")";
   }
 
   private String queriedName() {
+    if (element != null) {
+      boolean plain = element.kind.isNumber() || element.kind.readsAsJson();
+      return (plain ? element.queriedName() : "varchar") + "[]";
+    }
     return kind == Kind.DECIMAL ? decimal(MAX_DIGITS) : kind.label();
   }
 

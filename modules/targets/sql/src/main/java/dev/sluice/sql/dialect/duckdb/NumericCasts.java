@@ -11,13 +11,18 @@ import java.util.Set;
  * would round to three places, so each becomes a call of {@link #MACRO}.
  */
 final class NumericCasts {
-  /** Like PostgreSQL, it takes 15 digits of a double and 6 of a float. */
+  /**
+   * Like PostgreSQL, it takes 15 digits of a double and 6 of a float. They and text get nine
+   * places, which leaves room to multiply three such numbers. Text that has more is refused.
+   */
   static final String MACRO =
       """
       create or replace macro to_numeric(x) as cast_to_type(
-        case typeof(x)
-          when 'DOUBLE' then printf('%.15g', try_cast(x::varchar as double))
-          when 'FLOAT' then printf('%.6g', try_cast(x::varchar as double))
+        case
+          when typeof(x) in ('VARCHAR', 'JSON') and regexp_matches(x::varchar, '\\.\\d{9}0*[1-9]')
+            then error('A text has over nine decimal places. Give its cast a size, such as decimal(38, 18).')
+          when typeof(x) = 'DOUBLE' then printf('%.15g', try_cast(x::varchar as double))
+          when typeof(x) = 'FLOAT' then printf('%.6g', try_cast(x::varchar as double))
           else x::varchar
         end,
         replace_type(x, null, null::hugeint)
@@ -28,7 +33,7 @@ final class NumericCasts {
           .replace_type(null::json, null::double)
           .replace_type(null::varchar, null::double)
           .replace_type(null::float, null::double)
-          .replace_type(null::double, null::decimal(38, 15)))""";
+          .replace_type(null::double, null::decimal(38, 9)))""";
 
   private static final Set<String> TYPES = Set.of("numeric", "decimal", "dec");
 
@@ -71,6 +76,10 @@ final class NumericCasts {
   /** The first token of what a {@code ::} after the token {@code last} applies to. */
   private static int operandStart(SqlStatement statement, int last) {
     int first = opening(statement, last);
+    first -=
+        statement.at(first).isIn(Set.of("precision", "varying")) && isCastMark(statement, first - 3)
+            ? 1
+            : 0;
     if (statement.has(first, "[")) {
       return operandStart(statement, first - 1);
     }

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -71,11 +72,16 @@ public record ParquetFile(Path path, Cancellation cancellation) {
         var rows = new StagedRows(bench, Set.of(), (Rows.Column _) -> keepsText, progress)) {
       source.accept(rows);
       rows.finish();
-      List<ParquetTable.Column> columns = rows.columns();
-      Files.move(
-          rows.write("export.parquet", i -> columns.get(i).name()),
-          path,
-          StandardCopyOption.REPLACE_EXISTING);
+      var selected = new ArrayList<String>();
+      for (ParquetTable.Column column : rows.columns()) {
+        ColumnType type = column.type();
+        String value = rows.value(selected.size(), type);
+        selected.add(
+            (type.element() == null ? value : type.queried(value))
+                + " as "
+                + Workbench.quoted(column.name()));
+      }
+      Files.move(rows.write("export.parquet", selected), path, StandardCopyOption.REPLACE_EXISTING);
       return new Written(rows.count(), rows.keptAsText());
     }
   }

@@ -60,8 +60,7 @@ final class TypeFinder {
     boolean json = value.isContainerNode() || declared == Kind.JSON;
     String text = json ? Json.write(value) : value.asText();
     if (elements != null && value.isArray()) {
-      value.forEach(elements::add);
-      seen = seen.and(ColumnType.arrayOf(elements.type()));
+      seen = seen.and(elements.typeOfArray(value));
     } else if (seen.kind() != Kind.VARCHAR) {
       ColumnType type = json ? ColumnType.of(Kind.JSON) : typeOf(value, text);
       typed |= type.kind() != Kind.VARCHAR;
@@ -87,6 +86,19 @@ final class TypeFinder {
 
   void fallBackToText() {
     seen = ColumnType.TEXT;
+  }
+
+  private ColumnType typeOfArray(JsonNode array) {
+    ColumnType element = ColumnType.UNKNOWN;
+    for (JsonNode each : array) {
+      if (each.isArray() && declared != Kind.JSON) {
+        element = element.and(typeOfArray(each));
+      } else {
+        var _ = add(each);
+        element = each.isNull() ? element : element.and(type());
+      }
+    }
+    return ColumnType.arrayOf(element);
   }
 
   private ColumnType typeOf(JsonNode value, String text) {
