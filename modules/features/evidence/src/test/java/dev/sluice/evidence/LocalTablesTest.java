@@ -117,6 +117,10 @@ class LocalTablesTest extends LocalCase {
             "max(case when paid then amount * 0.0001 end::numeric)",
             "sum(cents::text::numeric * 19999.5::double precision::numeric * '1.25'::numeric)",
             "max(s.cents::text::numeric::numeric / 9)",
+            "count(distinct at::varchar(10)) * 100 + count(distinct cast(seen as char(13)))",
+            "sum(cents::character varying(2)::numeric + cents::numeric::varchar(1)::int)",
+            "sum(cast(cents as varchar(3))::numeric + cast(cents::char(2) as numeric))",
+            "count(*) filter (where region like ('north!')::varchar(5))",
             "min(extract(second from at)::numeric * 0.001)",
             "(array[0.00125, 2])[1]::numeric + '0.00002'::numeric + count(*)",
             "(select(0.00042)::numeric) - 1.0000005::float8::numeric + count(*)")) {
@@ -128,6 +132,7 @@ class LocalTablesTest extends LocalCase {
           .isEqualTo(ask("pg", sql).path("rows"));
     }
     assertThat(local("select 'paid' similar to '%aid%'")).contains("Use LIKE");
+    assertThat(local("select format('%s!', 'paid')")).contains("Write {}");
     assertThat(local("select '0.0000000001'::numeric")).contains("nine decimal places");
   }
 

@@ -6,6 +6,7 @@ import dev.sluice.sql.classify.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Makes a query answer as it would on PostgreSQL, where DuckDB has no setting for that. */
@@ -42,6 +43,8 @@ final class LikePostgres {
       create or replace macro as_decimal(x) as replace_type(
         replace_type(x, null::bigint, null::hugeint), null::hugeint, null::decimal(38, 0))""";
 
+  private static final Pattern PERCENT_PLACEHOLDER = Pattern.compile("%[-\\d$]*[sIL]");
+
   private LikePostgres() {}
 
   /** Each takes time to define, so a statement gets only those that it may use. */
@@ -60,8 +63,8 @@ final class LikePostgres {
     if (!summandStarts(statement).isEmpty() || !dividedDateParts(statement).isEmpty()) {
       macros.add(AS_DECIMAL);
     }
-    if (!NumericCasts.in(statement).isEmpty()) {
-      macros.add(NumericCasts.MACRO);
+    if (Casts.callsToNumeric(statement)) {
+      macros.add(Casts.TO_NUMERIC);
     }
     return macros;
   }
@@ -85,13 +88,17 @@ final class LikePostgres {
       } else if (follows(statement, i, "similar", "to")) {
         throw SluiceException.badParams("SIMILAR TO does not take % and _ as wildcards on local.")
             .hint("Use LIKE, or ~ with a regular expression.");
+      } else if (follows(statement, i, "format", "(")
+          && PERCENT_PLACEHOLDER.matcher(statement.at(i).text()).find()) {
+        throw SluiceException.badParams("format() does not fill in %s on local.")
+            .hint("Write {} in its place, or join the parts with concat().");
       }
     }
     for (int first : summandStarts(statement)) {
       int end = statement.find(Set.of("order"), first);
       edits.addAll(List.of(new Edit(first, first, "as_decimal("), new Edit(end, end, ")")));
     }
-    edits.addAll(NumericCasts.in(statement));
+    edits.addAll(Casts.in(statement));
     for (int name : dividedDateParts(statement)) {
       int end = statement.find(Set.of(), name + 2) + 1;
       edits.addAll(List.of(new Edit(name, name, "as_decimal("), new Edit(end, end, ")")));

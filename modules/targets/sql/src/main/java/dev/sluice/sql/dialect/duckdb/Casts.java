@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Casts to a {@code numeric} of no stated size. PostgreSQL keeps every digit there, and DuckDB
- * would round to three places, so each becomes a call of {@link #MACRO}.
+ * Casts that DuckDB reads otherwise than PostgreSQL. It would round a {@code numeric} of no stated
+ * size to three places, and would not cut text to the length of a {@code varchar(n)}.
  */
-final class NumericCasts {
+final class Casts {
   /**
    * Like PostgreSQL, it takes 15 digits of a double and 6 of a float. They and text get nine
    * places, which leaves room to multiply three such numbers. Text that has more is refused.
    */
-  static final String MACRO =
+  static final String TO_NUMERIC =
       """
       create or replace macro to_numeric(x) as cast_to_type(
         case
@@ -35,40 +35,73 @@ final class NumericCasts {
           .replace_type(null::float, null::double)
           .replace_type(null::double, null::decimal(38, 9)))""";
 
-  private static final Set<String> TYPES = Set.of("numeric", "decimal", "dec");
+  private static final Set<String> NUMERIC_TYPES = Set.of("numeric", "decimal", "dec");
+  private static final Set<String> TEXT_TYPES = Set.of("varchar", "char", "character", "bpchar");
 
   /** A bracket after one of these holds an expression, and not a function's arguments. */
   private static final Set<String> KEYWORDS =
       Token.words(
-          "select distinct all where and or not on case when then else by having between from limit offset");
+          "select distinct all where and or not on case when then else by having between from limit offset like ilike");
 
   /** These join a bracket to the call before them. */
   private static final Set<String> CALL_SUFFIXES = Set.of("over", "filter", "within");
 
-  private NumericCasts() {}
+  private Casts() {}
 
   static List<Edit> in(SqlStatement statement) {
     var edits = new ArrayList<Edit>();
-    for (int i = 0; i < statement.size(); i++) {
-      if (i > 0 && isCastMark(statement, i) && isUnsized(statement, i + 2)) {
-        int first = operandStart(statement, i - 1);
-        edits.addAll(List.of(new Edit(first, first, " to_numeric("), new Edit(i, i + 3, ")")));
+    // From the end, since a later cast encloses an earlier one of the same operand.
+    for (int i = statement.size() - 1; i >= 0; i--) {
+      if (i > 0 && isCastMark(statement, i)) {
+        int length = lengthOfText(statement, i + 2);
+        if (isUnsizedNumeric(statement, i + 2)) {
+          int first = operandStart(statement, i - 1);
+          edits.addAll(List.of(new Edit(first, first, " to_numeric("), new Edit(i, i + 3, ")")));
+        } else if (length >= 0) {
+          edits.addAll(cut(operandStart(statement, i - 1), length + 1, statement.at(length)));
+        }
       } else if (statement.has(i, "cast") && statement.has(i + 1, "(")) {
         int as = statement.find(Set.of("as"), i + 2);
-        if (isUnsized(statement, as + 1)) {
+        int length = lengthOfText(statement, as + 1);
+        if (isUnsizedNumeric(statement, as + 1)) {
           edits.addAll(List.of(new Edit(i, i + 1, "to_numeric"), new Edit(as, as + 2, "")));
+        } else if (length >= 0) {
+          edits.addAll(cut(i, length + 2, statement.at(length)));
         }
       }
     }
     return edits;
   }
 
+  static boolean callsToNumeric(SqlStatement statement) {
+    return in(statement).stream().anyMatch(edit -> edit.text().contains("to_numeric"));
+  }
+
+  /** Keeps the first characters of the cast that runs from {@code first} to a closing bracket. */
+  private static List<Edit> cut(int first, int closing, Token length) {
+    return List.of(
+        new Edit(first, first, " left("),
+        new Edit(closing, closing + 1, "), " + length.text() + ")"));
+  }
+
+  /** Where the length of a text type such as {@code varchar(10)} stands, or else -1. */
+  private static int lengthOfText(SqlStatement statement, int type) {
+    int opening = statement.has(type + 1, "varying") ? type + 2 : type + 1;
+    return statement.at(type).isIn(TEXT_TYPES)
+            && statement.has(opening, "(")
+            && statement.at(opening + 1).type() == Token.Type.NUMBER
+            && statement.has(opening + 2, ")")
+            && !statement.has(opening + 3, "[")
+        ? opening + 1
+        : -1;
+  }
+
   private static boolean isCastMark(SqlStatement statement, int index) {
     return statement.has(index, ":") && statement.has(index + 1, ":");
   }
 
-  private static boolean isUnsized(SqlStatement statement, int type) {
-    return statement.at(type).isIn(TYPES)
+  private static boolean isUnsizedNumeric(SqlStatement statement, int type) {
+    return statement.at(type).isIn(NUMERIC_TYPES)
         && !statement.has(type + 1, "(")
         && !statement.has(type + 1, "[");
   }
@@ -76,15 +109,15 @@ final class NumericCasts {
   /** The first token of what a {@code ::} after the token {@code last} applies to. */
   private static int operandStart(SqlStatement statement, int last) {
     int first = opening(statement, last);
-    first -=
-        statement.at(first).isIn(Set.of("precision", "varying")) && isCastMark(statement, first - 3)
-            ? 1
-            : 0;
     if (statement.has(first, "[")) {
       return operandStart(statement, first - 1);
     }
     if (statement.has(first, "(") && isFunctionName(statement.at(first - 1))) {
       first -= statement.has(first - 1, "group") ? 2 : 1;
+    }
+    if (statement.at(first).isIn(Set.of("precision", "varying"))
+        && isCastMark(statement, first - 3)) {
+      first--;
     }
     if (statement.at(first).isIn(CALL_SUFFIXES) && statement.has(first - 1, ")")) {
       return operandStart(statement, first - 1);
