@@ -16,6 +16,9 @@ import dev.sluice.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -278,6 +281,20 @@ class SessionsTest extends DatabaseTest {
         .isEqualTo("[[3]]");
     done(execute("\uFEFFdelete from item where id = 1;\n\uFEFFdelete from item where id = 2;"));
     assertThat(rows("select '\uFEFF', id from item")).isEqualTo("[[\"\uFEFF\",3]]");
+  }
+
+  @Test
+  void aSqliteFileThatAnotherProgramWritesIsLockedAndNotUnreachable() throws SQLException {
+    use(Engine.SQLITE);
+    String change = "delete from item where id = 1";
+    try (Connection other = database.connect();
+        Statement statement = other.createStatement()) {
+      statement.execute("begin immediate");
+      assertThat(failed("QUERY_ERROR", execute(change)).toString())
+          .contains("database is locked", "Another program");
+    }
+    assertThat(rows("select count(*) from item")).isEqualTo("[[3]]");
+    done(execute(change));
   }
 
   /** MySQL and MariaDB run in that zone already. */

@@ -46,6 +46,11 @@ public interface DbDriver {
   /** Opens a session outside auto-commit; a read-only one is in the engine's read-only mode. */
   Connection connect(Wire wire, String password, boolean readOnly) throws SQLException;
 
+  /** Whether a login reached the database, and then waited in vain for a lock. */
+  default boolean isLockedOut(SQLException failure) {
+    return false;
+  }
+
   /** Whether a login failed because it needs TLS and the server has none. */
   default boolean lacksTls(SQLException failure) {
     return false;

@@ -178,7 +178,9 @@ final class Logins {
     return cause(failure, RefusedCertificate.class)
         .map(refusal -> refusal.explain("db_trust_certificate", database.name()))
         .or(() -> cause(failure, SluiceException.class))
-        .orElseGet(() -> unreachable(failure, tls));
+        .orElseGet(
+            () ->
+                driver.isLockedOut(failure) ? driver.explain(failure) : unreachable(failure, tls));
   }
 
   private SluiceException unreachable(SQLException failure, @Nullable ClientTls tls) {

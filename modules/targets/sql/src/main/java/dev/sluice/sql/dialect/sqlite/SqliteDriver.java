@@ -50,6 +50,7 @@ final class SqliteDriver implements DbDriver {
   private static final Pattern DRIVER_WORDING =
       Pattern.compile("(?s)\\[SQLITE_\\w+] [^(]*\\((.*)\\)");
   private static final int BUSY_MILLIS = 5_000;
+  private static final int BUSY = 5;
   private static final int READ_ONLY = 8;
   private static final int CONSTRAINT = 19;
 
@@ -222,6 +223,12 @@ final class SqliteDriver implements DbDriver {
     return new QueryPlan(steps, Json.object());
   }
 
+  /** A writer takes its lock as it connects. */
+  @Override
+  public boolean isLockedOut(SQLException failure) {
+    return failure.getErrorCode() == BUSY;
+  }
+
   @Override
   public SluiceException explain(SQLException failure) {
     Matcher wording = DRIVER_WORDING.matcher(String.valueOf(failure.getMessage()));
@@ -230,6 +237,9 @@ final class SqliteDriver implements DbDriver {
         failure.getErrorCode() == CONSTRAINT
             ? "23000"
             : failure.getErrorCode() == READ_ONLY ? "25006" : null;
-    return Failures.of(new SQLException(message, state, failure), message);
+    SluiceException explained = Failures.of(new SQLException(message, state, failure), message);
+    return isLockedOut(failure)
+        ? explained.hint("Another program has a transaction open on this file. Try again later.")
+        : explained;
   }
 }
