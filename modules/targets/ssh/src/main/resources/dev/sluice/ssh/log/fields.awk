@@ -74,6 +74,8 @@ function takeField(name, value) {
       timeRank = timeRanks[name]
     }
   } else if (name in levelRanks) {
+    # A layout such as %-5level pads it.
+    if (index(value, " ")) gsub(/^ +| +$/, "", value)
     # The short names mean other things too, so a number under them is no level.
     if (levelRanks[name] < levelRank && toupper(value) in levels && (levelRanks[name] < 4 || value !~ /^[0-9]/)) {
       fieldLevel = levels[toupper(value)]
