@@ -120,6 +120,7 @@ class LocalTablesTest extends LocalCase {
             "count(distinct at::varchar(10)) * 100 + count(distinct cast(seen as char(13)))",
             "sum(cents::character varying(2)::numeric + cents::numeric::varchar(1)::int)",
             "sum(cast(cents as varchar(3))::numeric + cast(cents::char(2) as numeric))",
+            "length(date '2026-03-01'::varchar(7) || min(at::timestamp with time zone::varchar(10)))",
             "count(*) filter (where region like ('north!')::varchar(5))",
             "min(extract(second from at)::numeric * 0.001)",
             "(array[0.00125, 2])[1]::numeric + '0.00002'::numeric + count(*)",
@@ -137,13 +138,37 @@ class LocalTablesTest extends LocalCase {
   }
 
   @Test
+  void aCastOfAColumnKeepsItsName() {
+    captureSales();
+    for (String sql :
+        List.of(
+            "select units::text from sales order by units desc limit 5",
+            "select cast(s.units as varchar(1)), cents from sales s order by units, cents limit 5",
+            "select at::date, count(*) from sales group by 1 having count(at) > 0 order by at",
+            "select at::date, max(at) from sales group by at::date order by max(at), at::date",
+            "select distinct at::timestamp with time zone::date from sales order by at",
+            "select at::date, cents from sales where at > '2026-03-01 10:00' order by extract(epoch from at), 2",
+            "select units::text kind, null::int, units, units::text from sales order by 1",
+            "select count(*) from sales where cents in (select units from (select units::numeric from sales) s)",
+            "with s as (select units::text::int -- whole\n from sales) select sum(units) from s")) {
+      JsonNode found = ask("local", sql);
+      assertThat(found.path("rows"))
+          .as("%s gave %s", sql, found.path("error"))
+          .isNotEmpty()
+          .hasToString(ask("pg", sql).path("rows").toString());
+    }
+  }
+
+  @Test
   void paddedTextAndArraysAnswerAsOnPostgres() {
     String setUp =
         """
         create type urgency as enum ('low', 'high');
-        create table t(code char(3), ids int[], tags text[], rates numeric[], grid int[][], urgency urgency);
-        insert into t values ('US', '{10,20}', '{a,"1",null}', '{1.50,2}', '{{1},{2}}', 'low'),
-          ('USA', '{}', null, '{0.25}', '{}', 'high')""";
+        create table t(code char(3), ids int[], tags text[], rates numeric[], grid int[][], urgency urgency,
+          seen timestamptz[], due timestamp[], days date[], hours time[], waits interval[]);
+        insert into t values ('US', '{10,20}', '{a,"1",null}', '{1.50,2}', '{{1},{2}}', 'low',
+            '{"2026-03-01 10:00:00.5Z",null}', '{"2026-09-27 02:30"}', '{2026-01-05,infinity}', '{09:00}', '{"1 day 2 hours","-90 s"}'),
+          ('USA', '{}', null, '{0.25}', '{}', 'high', '{}', '{}', '{1500-01-01}', '{}', '{}')""";
     sluice.setUp(
         "db_create_connection",
         "name",
@@ -156,6 +181,8 @@ class LocalTablesTest extends LocalCase {
         List.of(
             "select code = 'US', length(code) from t order by code",
             "select ids, tags, grid, grid[2][1], ids[1], tags[2], 20 = any(ids) from t order by code",
+            "select seen, due, days, hours, waits, array_length(ids, 1) from t order by code",
+            "select seen[1] >= '2026-03-01 11:00', date '2026-01-05' = any(days), hours[1] > '8:00', waits[1] > '3 hours' from t order by code",
             "select sum(rate) from (select unnest(rates) as rate from t) r")) {
       JsonNode found = ask("local", sql);
       assertThat(found.path("rows"))

@@ -37,6 +37,11 @@ final class Casts {
 
   private static final Set<String> NUMERIC_TYPES = Set.of("numeric", "decimal", "dec");
   private static final Set<String> TEXT_TYPES = Set.of("varchar", "char", "character", "bpchar");
+  private static final Set<String> LITERAL_TYPES =
+      Token.words("date time timestamp timestamptz interval");
+  private static final Set<String> LATER_TYPE_PARTS =
+      Token.words("precision varying with without time zone ( [");
+  private static final int MAX_TYPE_TOKENS = 10;
 
   /** A bracket after one of these holds an expression, and not a function's arguments. */
   private static final Set<String> KEYWORDS =
@@ -96,7 +101,7 @@ final class Casts {
         : -1;
   }
 
-  private static boolean isCastMark(SqlStatement statement, int index) {
+  static boolean isCastMark(SqlStatement statement, int index) {
     return statement.has(index, ":") && statement.has(index + 1, ":");
   }
 
@@ -106,8 +111,22 @@ final class Casts {
         && !statement.has(type + 1, "[");
   }
 
+  /** The token after a type, such as {@code timestamp(3) with time zone[]}. */
+  static int typeEnd(SqlStatement statement, int type) {
+    int end = type + 1;
+    while (statement.at(end).isIn(LATER_TYPE_PARTS)) {
+      end = statement.nameAt(end).isEmpty() ? statement.find(Set.of(), end + 1) + 1 : end + 1;
+    }
+    return end;
+  }
+
   /** The first token of what a {@code ::} after the token {@code last} applies to. */
   private static int operandStart(SqlStatement statement, int last) {
+    for (int type = last; type > Math.max(2, last - MAX_TYPE_TOKENS); type--) {
+      if (isCastMark(statement, type - 2) && typeEnd(statement, type) == last + 1) {
+        return operandStart(statement, type - 3);
+      }
+    }
     int first = opening(statement, last);
     if (statement.has(first, "[")) {
       return operandStart(statement, first - 1);
@@ -115,15 +134,12 @@ final class Casts {
     if (statement.has(first, "(") && isFunctionName(statement.at(first - 1))) {
       first -= statement.has(first - 1, "group") ? 2 : 1;
     }
-    if (statement.at(first).isIn(Set.of("precision", "varying"))
-        && isCastMark(statement, first - 3)) {
-      first--;
+    if (statement.at(first).type() == Token.Type.STRING
+        && statement.at(first - 1).isIn(LITERAL_TYPES)) {
+      return first - 1;
     }
     if (statement.at(first).isIn(CALL_SUFFIXES) && statement.has(first - 1, ")")) {
       return operandStart(statement, first - 1);
-    }
-    if (isCastMark(statement, first - 2)) {
-      return operandStart(statement, first - 3);
     }
     return statement.at(first - 1).isIn(Set.of(".", "over"))
         ? operandStart(statement, first - 2)

@@ -115,10 +115,21 @@ public record ColumnType(Kind kind, int digits, int scale, @Nullable ColumnType 
     return kind == Kind.UNKNOWN ? "null" : "cast(" + value + " as " + queriedName() + ")";
   }
 
+  /** The SQL that gives a stored value to another program's Parquet file, with arrays as lists. */
+  String exported(String stored) {
+    return element == null
+        ? stored
+        : "cast(cast("
+            + stored
+            + " as json) as "
+            + queriedName().replace("interval", "varchar")
+            + ")";
+  }
+
   private String queriedName() {
     if (element != null) {
-      boolean plain = element.kind.isNumber() || element.kind.readsAsJson();
-      return (plain ? element.queriedName() : "varchar") + "[]";
+      boolean text = element.kind == Kind.UNKNOWN || element.kind == Kind.BLOB;
+      return (text ? "varchar" : element.queriedName()) + "[]";
     }
     return kind == Kind.DECIMAL ? decimal(MAX_DIGITS) : kind.label();
   }

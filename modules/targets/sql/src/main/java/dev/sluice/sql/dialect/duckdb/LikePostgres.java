@@ -43,6 +43,12 @@ final class LikePostgres {
       create or replace macro as_decimal(x) as replace_type(
         replace_type(x, null::bigint, null::hugeint), null::hugeint, null::decimal(38, 0))""";
 
+  /** In PostgreSQL an empty array has no length. */
+  private static final String ARRAY_LENGTH =
+      """
+      create or replace macro array_length(list) as len(list), (list, dimension) as
+        nullif(system.main.array_length(list, dimension), 0)""";
+
   private static final Pattern PERCENT_PLACEHOLDER = Pattern.compile("%[-\\d$]*[sIL]");
 
   private LikePostgres() {}
@@ -53,6 +59,9 @@ final class LikePostgres {
     Set<String> names = statement.mentions().names();
     if (names.contains("round")) {
       macros.add(DECIMAL_ROUNDING);
+    }
+    if (names.contains("array_length")) {
+      macros.add(ARRAY_LENGTH);
     }
     if (names.contains("like") || names.contains("ilike")) {
       macros.add(BACKSLASH_ESCAPES);
@@ -103,6 +112,7 @@ final class LikePostgres {
       int end = statement.find(Set.of(), name + 2) + 1;
       edits.addAll(List.of(new Edit(name, name, "as_decimal("), new Edit(end, end, ")")));
     }
+    edits.addAll(CastNames.in(statement));
     return Edit.applyAll(edits, statement);
   }
 

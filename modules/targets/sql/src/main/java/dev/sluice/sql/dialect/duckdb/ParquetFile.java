@@ -76,10 +76,7 @@ public record ParquetFile(Path path, Cancellation cancellation) {
       for (ParquetTable.Column column : rows.columns()) {
         ColumnType type = column.type();
         String value = rows.value(selected.size(), type);
-        selected.add(
-            (type.element() == null ? value : type.queried(value))
-                + " as "
-                + Workbench.quoted(column.name()));
+        selected.add(type.exported(value) + " as " + Workbench.quoted(column.name()));
       }
       Files.move(rows.write("export.parquet", selected), path, StandardCopyOption.REPLACE_EXISTING);
       return new Written(rows.count(), rows.keptAsText());
