@@ -36,6 +36,7 @@ function levelInText(line, strict,   word, start, level) {
   if (match(line, /^[][0-9TZ:.,+\/ \t|-]*(DEBUG|INFO|WARN|ERROR|FATAL)[] \t:|]/)) return levelByEnding[substr(line, RLENGTH - 4, 4)]
   if (line ~ /^[IWEF][0-9][0-9][0-9][0-9]+ [0-9]|^[DIWEF], \[/) return levels[substr(line, 1, 1)]
   if (match(line, /^[0-9-]+T[0-9:.]+(Z|[-+][0-9:]+) [DIWEF][1-5]? +[-A-Z]/)) return levels[substr(line, index(line, " ") + 1, 1)]
+  if (match(line, /^\[[-0-9 :,]+: [A-Z][A-Z][A-Z]+\//)) return levelNamed(substr(line, 1, RLENGTH))
   line = withPlainSpaces(line)
   start = length(line) + 1
   word = " " substr(line, 1, 240) " "
@@ -47,7 +48,7 @@ function levelInText(line, strict,   word, start, level) {
   }
   word = tolower(substr(word, 1, start + 1))
   if ((word ~ /[a-z] *[]>|\t:]/ || word ~ /:[0-9][0-9][0-9.,:z+-]* +(de|in|wa|er|fa)/) &&
-      match(word, /[[<:|\t](trace|verbose|debug|info|information|notice|note|system|warn(ing)?|err(or)?|fatal|d?panic|crit(ical)?|alert|emerg) *[]>|\t]| (trce|dbug|debug|info|warn(ing)?|fail|error|fatal|panic|crit):|^ fatal error:|:[0-9][0-9][0-9.,:z+-]* +(debug|info|warn(ing)?|error|fatal) /) &&
+      match(word, /[[<:|\t](trace|verbose|debug|info|information|notice|note|system|warn(ing)?|err(or)?|fatal|d?panic|crit(ical)?|alert|emerg) *[]>|\t]| (trce|dbug|debug|info|warn(ing)?|fail|error|fatal|panic|crit):| fatal error:|:[0-9][0-9][0-9.,:z+-]* +(debug|info|warn(ing)?|error|fatal) /) &&
       !(substr(word, 1, RSTART) ~ /[a-z] [a-z]+ $/ && (strict || substr(word, RSTART + 1, 4) !~ /erro|fata|pani|warn/))) {
     start = RSTART
     level = levelNamed(substr(word, RSTART, RLENGTH))

@@ -54,7 +54,7 @@ function parseStamp(line,   start, before, rest, hour, clock) {
   if (line ~ /^[0-9a-f]*:[0-9a-f]*:[0-9a-f]*:[0-9a-f:]* .*\[/) line = substr(line, index(line, " "))
   if (!match(line, /[0-9]?[0-9]:[0-5][0-9]:[0-6][0-9]/)) return
   start = RSTART
-  rest = substr(line, start + RLENGTH, 32)
+  rest = substr(line, start + RLENGTH, 48)
   clock = substr(line, start + RLENGTH - 5, 2) * 60 + substr(line, start + RLENGTH - 2, 2)
   hour = substr(line, start, RLENGTH - 6) + 0
   # In 01/Mar/2026:10:00:00 the year's end was taken for the hour.
@@ -136,14 +136,19 @@ function withoutYear(hour, clock, rest,   y) {
 function at(y, hour, clock, rest,   shift, name) {
   if (rest ~ /^Z/) shift = 0
   else if (match(rest, /^( ?(UTC|GMT)?[-+][01][0-9]:?[0-5][0-9]|( ?(UTC|GMT))?[-+][01][0-9]| [-+][01][0-9]( |$))/)) shift = secondsIn(substr(rest, 1, RLENGTH))
-  else {
+  else if (match(rest, /^ (Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)\/[-+A-Za-z0-9_\/]+/)) {
+    name = substr(rest, 2, RLENGTH - 1)
+    shift = shiftIn(name, y, hour)
+    # For a zone that the host does not know, date repeats the start of the name.
+    if (index(name, zoneName "/") == 1) return
+  } else {
     if (match(rest, /^ ?[A-Z]+([] ,:|\t]|$)/)) {
       name = substr(rest, 1, RLENGTH)
       gsub(/[^A-Z]/, "", name)
     }
-    shift = localShift(y, hour)
+    shift = zone == "UTC" ? 0 : shiftIn("", y, hour)
     # Several zones share names such as CST and IST, so the host's own meaning comes first.
-    if (name in zoneHours && (name != localName || name !~ /^(CST|CDT|IST|PST|AST)$/)) shift = zoneHours[name] * 3600
+    if (name in zoneHours && (zone == "UTC" || name != zoneName || name !~ /^(CST|CDT|IST|PST|AST)$/)) shift = zoneHours[name] * 3600
   }
   seconds = daysTo(y) * 86400 + hour * 3600 + clock - shift
 }
@@ -153,19 +158,17 @@ function secondsIn(text) {
   return (text ~ /^-/ ? -60 : 60) * (substr(text, 2, 2) * 60 + substr(text, 4, 2))
 }
 
-# The host's offset in that hour, which summer time changes. Sets "localName" to its name for it.
-function localShift(y, hour,   moment, command, answer) {
-  if (zone == "UTC") return 0
-  moment = sprintf("%04d-%02d-%02d %02d", y, month, day, hour)
-  if (!(moment in shifts)) {
-    command = "date -d '" moment ":00:00' '+%z %Z' 2>/dev/null"
-    if ((command | getline answer) <= 0) answer = offset " " zone
+# The offset of a place, or else of the host, in that hour. Sets "zoneName" to a name such as CEST.
+function shiftIn(place, y, hour,   command, answer) {
+  command = sprintf("%s date -d '%04d-%02d-%02d %02d:00:00' '+%%z %%Z' 2>/dev/null", place == "" ? "" : "TZ=" place, y, month, day, hour)
+  if (!(command in shifts)) {
+    if ((command | getline answer) <= 0) answer = place == "" ? offset " " zone : "+0000 " substr(place, 1, index(place, "/") - 1)
     close(command)
-    shifts[moment] = secondsIn(substr(answer, 1, 5))
-    localNames[moment] = substr(answer, 7)
+    shifts[command] = secondsIn(substr(answer, 1, 5))
+    zoneNames[command] = substr(answer, 7)
   }
-  localName = localNames[moment]
-  return shifts[moment]
+  zoneName = zoneNames[command]
+  return shifts[command]
 }
 
 function daysTo(y,   m) {
