@@ -100,6 +100,7 @@ class WholeCaptureTest extends LocalCase {
       {"page", "", "", "{'items':ROWS,'meta':{'current_page':AT,'total':23}}"},
       {"page", "", "", "{'items':ROWS«,'next_page':NEXT»}"},
       {"page", "?page=1&per_page=100", "", "ROWS"},
+      {"page", "?per_page=5", "", "ROWS"},
       {"startAt", "", "", "{'issues':ROWS,'startAt':AT,'total':23}"},
       {"offset", "", "", "{'deals':ROWS,'hasMore':MORE,'offset':NEXT}"},
       {"offset", "?offset=0", "", "{'items':ROWS,'count':5}"}
@@ -156,6 +157,8 @@ class WholeCaptureTest extends LocalCase {
       }
       assertThat(other.received()).isEmpty();
     }
+    serve("p", "", "ROWS");
+    assertThat(capture("?pageSize=5").toString()).contains("same page twice");
     serve("p", "", "{'ok':false,'books':ROWS}");
     assertThat(capture("", "select", "$.books").toString()).contains("reported a failure");
     serve("p", "", "{'result':{'items':ROWS,'total':23}}");

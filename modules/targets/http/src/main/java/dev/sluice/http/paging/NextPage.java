@@ -27,6 +27,11 @@ record NextPage(String reference, boolean promised) {
         && query.nameLike(OFFSET).flatMap(query::number).orElse(0L) <= 1;
   }
 
+  /** A {@code limit} is not a page's size, since it may be all that the caller wants. */
+  static boolean fillsPage(Query query, JsonNode list) {
+    return query.nameLike("perpage|pagesize").flatMap(query::number).orElse(-1L) == list.size();
+  }
+
   static Optional<NextPage> declared(Paging paging, Query query, JsonNode body, JsonNode list) {
     if (paging.path() != null) {
       return new JsonPath(paging.path())
@@ -113,6 +118,7 @@ record NextPage(String reference, boolean promised) {
                 Optional.ofNullable(list.path(list.size() - 1).get("id"))
                     .filter(_ -> signs.more().orElse(false))
                     .map(id -> query.with("starting_after", id.asText())))
+        .or(() -> Optional.of(query.with("page", 2)).filter(_ -> fillsPage(query, list)))
         .map(reference -> new NextPage(reference, promised));
   }
 }

@@ -83,7 +83,8 @@ public final class Pages {
     }
     if (!list.isEmpty() && !lists.add(list)) {
       // Some APIs repeat their last page. A repeated first one may have ignored the parameter.
-      if (promised || (count == 1 && (paging != null || linked || signs.isFull(list)))) {
+      boolean full = signs.isFull(list) || NextPage.fillsPage(new Query(page.uri()), list);
+      if (promised || (count == 1 && (paging != null || linked || full))) {
         throw incomplete("it gave the same page twice");
       }
       return end();
