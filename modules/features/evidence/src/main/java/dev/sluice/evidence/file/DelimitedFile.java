@@ -51,6 +51,10 @@ final class DelimitedFile {
       throw SluiceException.badParams(
           file + " has nothing on or after line " + layout.headerLine() + ".");
     }
+    if (options.headerLine() == null) {
+      Header.requireNames(
+          layout.headerLine(), columns, firstRow == null ? List.of() : firstRow.getFields());
+    }
     if (firstRow != null && options.headerLine() == null) {
       Header.requireOneLine(layout.headerLine(), columns, firstRow);
     }
@@ -156,13 +160,6 @@ final class DelimitedFile {
     }
   }
 
-  private void header(CsvRecord record) {
-    if (options.headerLine() == null) {
-      Header.requireNames(record);
-    }
-    name(record.getFields());
-  }
-
   private void eachRow(Consumer<CsvRecord> action, Skipped skipped) throws IOException {
     try (CsvReader<CsvRecord> records = layout.records(file.open())) {
       for (CsvRecord record : records) {
@@ -184,7 +181,7 @@ final class DelimitedFile {
         } else if (line > layout.headerLine()) {
           action.accept(record);
         } else if (columns.isEmpty()) {
-          header(record);
+          name(record.getFields());
         }
       }
     } catch (CsvParseException e) {

@@ -13,6 +13,11 @@ final class Header {
   private static final int MAX_TITLE_RECORDS = 20;
   private static final Predicate<String> YEAR_OR_DATE =
       Pattern.compile("(19|20)\\d\\d|\\w+[-/. ]\\w+,?[-/. ]\\d+").asMatchPredicate();
+  private static final Predicate<String> WHOLE = Pattern.compile("-?\\d+").asMatchPredicate();
+  private static final Predicate<String> ADDRESS_OR_ID =
+      Pattern.compile(
+              "[^@\\s]+@[^@\\s]+\\.[a-z]+|https?://\\S+|\\d+(\\.\\d+){3}|\\p{XDigit}{8}(-\\p{XDigit}{4,12}){4}")
+          .asMatchPredicate();
 
   private Header() {}
 
@@ -64,13 +69,29 @@ final class Header {
   /**
    * Refuses a header that may be a row. After a first name, several periods may name the columns.
    */
-  static void requireNames(CsvRecord header) {
-    List<String> cells = filled(header).stream().map(String::strip).toList();
-    List<String> values = cells.stream().filter(ColumnSurvey::isValue).toList();
-    if (values.contains(cells.getFirst())
+  static void requireNames(long line, List<ColumnSurvey> columns, List<String> firstRow) {
+    List<String> names =
+        columns.stream().map(ColumnSurvey::name).filter(n -> !n.isEmpty()).toList();
+    List<String> values = names.stream().filter(ADDRESS_OR_ID.or(ColumnSurvey::isValue)).toList();
+    if (values.isEmpty()) {
+      return;
+    }
+    List<String> below =
+        IntStream.range(0, Math.min(columns.size(), firstRow.size()))
+            .filter(i -> YEAR_OR_DATE.test(columns.get(i).name()) && !firstRow.get(i).isBlank())
+            .mapToObj(i -> firstRow.get(i).strip())
+            .toList();
+    boolean likeTheRowBelow =
+        !below.isEmpty()
+            && (below.stream().allMatch(YEAR_OR_DATE)
+                // Two amounts can look like years by chance.
+                || (values.size() == 2
+                    && values.stream().allMatch(WHOLE)
+                    && below.stream().allMatch(WHOLE)));
+    if (values.contains(names.getFirst())
         || values.size() == 1
-        || !values.stream().allMatch(YEAR_OR_DATE)) {
-      long line = header.getStartingLineNumber();
+        || !values.stream().allMatch(YEAR_OR_DATE)
+        || likeTheRowBelow) {
       throw SluiceException.badParams(
               "Line %d holds '%s', so it may be a header or a row."
                   .formatted(line, Names.abbreviate(values.getFirst())))

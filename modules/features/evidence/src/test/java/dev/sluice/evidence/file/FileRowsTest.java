@@ -62,9 +62,10 @@ class FileRowsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"land,2025,2026", "land,1/22/26,1/23/26"})
+  @ValueSource(strings = {"land,2024,2025,2026", "land,1/22/26,1/23/26,1/24/26"})
   void periodsMayNameColumns(String header) throws IOException {
-    assertThat(read(header + "\nnorth,1,2\nsouth,3,4", NONE).rows).hasSize(2);
+    assertThat(read(header + "\nnorth,1,2001,3\nsouth,3,4,5", NONE).rows).hasSize(2);
+    assertThat(read("land,2025,2026\nnorth,1.5,2.5", NONE).rows).hasSize(1);
   }
 
   @ParameterizedTest
@@ -117,6 +118,11 @@ class FileRowsTest {
         "region,sales,sales|,2025,2026|north,1,2 => Line 2 may belong to the header",
         "1,x|2,y => may be a header or a row",
         "alice,admin,5|bob,user,7 => holds '5', so it may be a header or a row",
+        "bolts,2000,1999|nuts,35,40 => may be a header or a row",
+        "ann,2026-01-05,2026-01-09|bob,2026-02-01, => may be a header or a row",
+        "ann,1915,1952,1960|bob,1906,1992,1930 => may be a header or a row",
+        "ann,ann@example.com|bob,bob@example.com => may be a header or a row",
+        "web1,10.0.0.1|web2,10.0.0.2 => may be a header or a row",
         "bolts,2000|nuts,35 => may be a header or a row",
         "alice,2026-03-01|bob,2026-03-02 => may be a header or a row",
         "a\tb|x\t1.200|y\t3 => could be 1.200 or 1200",
