@@ -101,6 +101,7 @@ class WholeCaptureTest extends LocalCase {
       {"page", "", "", "{'items':ROWS«,'next_page':NEXT»}"},
       {"page", "?page=1&per_page=100", "", "ROWS"},
       {"page", "?per_page=5", "", "ROWS"},
+      {"page", "", "", "{'items':ROWS,'total_pages':5}"},
       {"startAt", "", "", "{'issues':ROWS,'startAt':AT,'total':23}"},
       {"offset", "", "", "{'deals':ROWS,'hasMore':MORE,'offset':NEXT}"},
       {"offset", "?offset=0", "", "{'items':ROWS,'count':5}"}
@@ -115,6 +116,23 @@ class WholeCaptureTest extends LocalCase {
         .isEqualTo(3);
     serve("page", "", "[{'page':AT,'pages':5,'total':23},ROWS]");
     assertThat(capture("", "select", "$[1]").path("rowCount").asInt()).isEqualTo(TOTAL);
+  }
+
+  @Test
+  void pagesMayCountFromZero() {
+    api.on(
+        "/a",
+        (request, exchange) -> {
+          Matcher page = Pattern.compile("&page=(\\d+)").matcher(request.target());
+          int from = page.find() ? Integer.parseInt(page.group(1)) * SIZE : 0;
+          String rows =
+              IntStream.rangeClosed(from + 1, Math.min(TOTAL, from + SIZE))
+                  .mapToObj(id -> "{\"id\":" + id + "}")
+                  .collect(joining(",", "[", "]"));
+          WebServer.reply(exchange, 200, "application/json", rows.getBytes(UTF_8));
+        });
+    assertThat(capture("?per_page=5").path("rowCount").asInt()).isEqualTo(TOTAL);
+    assertThat(local(COUNTS)).isEqualTo(ALL);
   }
 
   @Test

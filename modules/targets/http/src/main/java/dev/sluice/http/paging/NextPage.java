@@ -76,7 +76,10 @@ record NextPage(String reference, boolean promised) {
         query.with(query.nameLike(kind).orElse(param), next.text()), next.key().contains("next"));
   }
 
-  /** One page number or one page's offset further, if the request or the response counts either. */
+  /**
+   * One page number or one page's offset further, if the request or the response counts either.
+   * Where neither numbers this page, page 1 is next, since some APIs count from 0.
+   */
   static Optional<NextPage> counted(PageSigns signs, Query query, JsonNode list, boolean promised) {
     Optional<String> askedPage = query.nameLike(PAGE);
     Optional<String> askedOffset = query.nameLike(OFFSET);
@@ -111,14 +114,14 @@ record NextPage(String reference, boolean promised) {
                     .map(
                         offset ->
                             query.with(offset.name(), PageSigns.number(offset) + list.size())))
-        .or(() -> signs.pages().filter(pages -> pages > 1).map(_ -> query.with("page", 2)))
+        .or(() -> signs.pages().filter(pages -> pages > 1).map(_ -> query.with("page", 1)))
         // Stripe's form, which other APIs have taken up.
         .or(
             () ->
                 Optional.ofNullable(list.path(list.size() - 1).get("id"))
                     .filter(_ -> signs.more().orElse(false))
                     .map(id -> query.with("starting_after", id.asText())))
-        .or(() -> Optional.of(query.with("page", 2)).filter(_ -> fillsPage(query, list)))
+        .or(() -> Optional.of(query.with("page", 1)).filter(_ -> fillsPage(query, list)))
         .map(reference -> new NextPage(reference, promised));
   }
 }

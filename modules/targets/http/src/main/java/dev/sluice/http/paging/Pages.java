@@ -1,5 +1,7 @@
 package dev.sluice.http.paging;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.core.ErrorCode;
@@ -26,6 +28,7 @@ public final class Pages {
   private final boolean fromStart;
   private final List<JsonNode> rows = new ArrayList<>();
   private final Set<JsonNode> lists = new HashSet<>();
+  private int responses;
   private int count;
   private long bytes;
   private long listed;
@@ -67,6 +70,7 @@ public final class Pages {
 
   /** Takes a page, and gives the URL of the next, which may be relative. */
   public Optional<String> add(Page page) {
+    responses++;
     if (page.response().status() == 404 && !promised) {
       return end();
     }
@@ -81,9 +85,18 @@ public final class Pages {
       }
       return single(page, signs);
     }
+    var query = new Query(page.uri());
+    if (responses == 2
+        && paging == null
+        && !linked
+        && query.number("page").orElse(0L) == 1
+        && isLikeFirst(list)) {
+      // This API counts its pages from 1.
+      return Optional.of(query.with("page", 2));
+    }
     if (!list.isEmpty() && !lists.add(list)) {
       // Some APIs repeat their last page. A repeated first one may have ignored the parameter.
-      boolean full = signs.isFull(list) || NextPage.fillsPage(new Query(page.uri()), list);
+      boolean full = signs.isFull(list) || NextPage.fillsPage(query, list);
       if (promised || (count == 1 && (paging != null || linked || full))) {
         throw incomplete("it gave the same page twice");
       }
@@ -110,6 +123,18 @@ public final class Pages {
       throw RowSink.tooManyPages(maxPages);
     }
     return next.map(NextPage::reference);
+  }
+
+  /** Rows may have been added or changed between two requests for one page. */
+  private boolean isLikeFirst(JsonNode list) {
+    Set<JsonNode> first =
+        lists.stream().flatMap(JsonNode::valueStream).map(Pages::identity).collect(toSet());
+    return list.valueStream().map(Pages::identity).filter(first::contains).count() * 2
+        > list.size();
+  }
+
+  private static JsonNode identity(JsonNode row) {
+    return row.hasNonNull("id") ? row.path("id") : row;
   }
 
   private boolean leavesEmptyListOut(Page page, PageSigns signs) {
