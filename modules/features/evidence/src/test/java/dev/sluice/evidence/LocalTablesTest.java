@@ -148,6 +148,8 @@ class LocalTablesTest extends LocalCase {
             "select at::date, max(at) from sales group by at::date order by max(at), at::date",
             "select distinct at::timestamp with time zone::date from sales order by at",
             "select at::date, cents from sales where at > '2026-03-01 10:00' order by extract(epoch from at), 2",
+            "select (units)::text from sales order by units desc limit 5",
+            "select at::date time from sales where at < (select current_date::date + 9999) order by 1",
             "select units::text kind, null::int, units, units::text from sales order by 1",
             "select count(*) from sales where cents in (select units from (select units::numeric from sales) s)",
             "with s as (select units::text::int -- whole\n from sales) select sum(units) from s")) {

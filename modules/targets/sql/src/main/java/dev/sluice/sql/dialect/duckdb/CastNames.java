@@ -15,7 +15,11 @@ import java.util.Set;
 final class CastNames {
   private static final Set<String> ITEM_ENDS =
       Token.words(", from where group having window order limit offset union intersect except");
-  private static final Set<String> CONSTANTS = Set.of("null", "true", "false");
+  private static final Set<String> CONSTANTS =
+      Token.words(
+"""
+null true false user localtime localtimestamp session_user current_date current_time current_timestamp
+current_user current_role current_schema current_catalog""");
 
   /** The tokens of one expression in a select list. */
   private record Item(int first, int end) {}
@@ -81,6 +85,9 @@ final class CastNames {
     if (statement.has(first, "cast") && statement.has(first + 1, "(")) {
       name = column(statement, first + 2, statement.find(Set.of("as"), first + 2));
       next = statement.find(Set.of(), first + 2) + 1;
+    } else if (statement.has(first, "(")) {
+      next = statement.find(Set.of(), first + 1) + 1;
+      name = column(statement, first + 1, next - 1);
     } else if (statement.nameAt(first).isEmpty() || statement.at(first).isIn(CONSTANTS)) {
       return -1;
     } else {

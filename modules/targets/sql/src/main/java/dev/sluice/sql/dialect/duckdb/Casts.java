@@ -39,8 +39,6 @@ final class Casts {
   private static final Set<String> TEXT_TYPES = Set.of("varchar", "char", "character", "bpchar");
   private static final Set<String> LITERAL_TYPES =
       Token.words("date time timestamp timestamptz interval");
-  private static final Set<String> LATER_TYPE_PARTS =
-      Token.words("precision varying with without time zone ( [");
   private static final int MAX_TYPE_TOKENS = 10;
 
   /** A bracket after one of these holds an expression, and not a function's arguments. */
@@ -114,8 +112,18 @@ final class Casts {
   /** The token after a type, such as {@code timestamp(3) with time zone[]}. */
   static int typeEnd(SqlStatement statement, int type) {
     int end = type + 1;
-    while (statement.at(end).isIn(LATER_TYPE_PARTS)) {
-      end = statement.nameAt(end).isEmpty() ? statement.find(Set.of(), end + 1) + 1 : end + 1;
+    end += statement.at(end).isIn(Set.of("precision", "varying")) ? 1 : 0;
+    if (statement.has(end, "(")) {
+      end = statement.find(Set.of(), end + 1) + 1;
+    }
+    end +=
+        statement.has(end + 1, "time")
+                && statement.has(end + 2, "zone")
+                && !statement.has(end, "at")
+            ? 3
+            : 0;
+    while (statement.has(end, "[")) {
+      end = statement.find(Set.of(), end + 1) + 1;
     }
     return end;
   }
