@@ -113,6 +113,7 @@ public final class SecretMasker implements Masker {
               findKnown(form, chars, asWords, spans);
               CredentialAssignments.find(form, spans);
               TokenForms.find(form, chars, spans);
+              PrintedTable.find(form, spans);
             });
     if (found.size() < 2) {
       return found;
@@ -197,6 +198,7 @@ public final class SecretMasker implements Masker {
     knownExtras.addTo(all);
     CredentialAssignments.addTo(all);
     TokenForms.addTo(all);
+    PrintedTable.addTo(all);
     PlainText.addTo(all);
     return all;
   }
