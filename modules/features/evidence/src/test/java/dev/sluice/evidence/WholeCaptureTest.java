@@ -9,6 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.testkit.LocalCase;
 import dev.sluice.testkit.WebServer;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -118,21 +122,97 @@ class WholeCaptureTest extends LocalCase {
     assertThat(capture("", "select", "$[1]").path("rowCount").asInt()).isEqualTo(TOTAL);
   }
 
-  @Test
-  void pagesMayCountFromZero() {
+  /**
+   * Serves numbered pages, which count from {@code base}. For the nth request, {@code list} gives
+   * the numbers of all rows, and {@code row} writes a row from its number and n.
+   */
+  private void serveNumbered(
+      int base,
+      String body,
+      IntFunction<IntStream> list,
+      BiFunction<Integer, Integer, String> row) {
+    var requests = new AtomicInteger();
     api.on(
         "/a",
         (request, exchange) -> {
-          Matcher page = Pattern.compile("&page=(\\d+)").matcher(request.target());
-          int from = page.find() ? Integer.parseInt(page.group(1)) * SIZE : 0;
+          int n = requests.getAndIncrement();
+          Matcher page = Pattern.compile("[?&]page(?:Number)?=(\\d+)").matcher(request.target());
+          long before = page.find() ? Math.max(0, Long.parseLong(page.group(1)) - base) : 0;
           String rows =
-              IntStream.rangeClosed(from + 1, Math.min(TOTAL, from + SIZE))
-                  .mapToObj(id -> "{\"id\":" + id + "}")
+              list.apply(n)
+                  .skip(before * SIZE)
+                  .limit(SIZE)
+                  .mapToObj(number -> row.apply(number, n))
                   .collect(joining(",", "[", "]"));
-          WebServer.reply(exchange, 200, "application/json", rows.getBytes(UTF_8));
+          String filled = body.replace("ROWS", rows).replace("COUNT", "" + list.apply(n).count());
+          WebServer.reply(
+              exchange, 200, "application/json", filled.replace('\'', '"').getBytes(UTF_8));
         });
-    assertThat(capture("?per_page=5").path("rowCount").asInt()).isEqualTo(TOTAL);
-    assertThat(local(COUNTS)).isEqualTo(ALL);
+  }
+
+  private static IntStream newestFirst(int newest) {
+    return IntStream.iterate(newest, number -> number > 0, number -> number - 1);
+  }
+
+  private void assertWhole(ObjectNode reply, String what) {
+    assertThat(reply.path("rowCount").asInt()).as("%s %s", what, reply).isEqualTo(TOTAL);
+    assertThat(local("select count(*), count(distinct n) from t")).as(what).isEqualTo(ALL);
+  }
+
+  @Test
+  void pagesMayCountFromZeroOrOneWhateverTheirRowsHold() {
+    List<BiFunction<Integer, Integer, String>> rows =
+        List.of(
+            (number, _) -> "{'n':" + number + "}",
+            (number, n) -> "{'n':%d,'_id':'u%d','url':'/f?sig=%d'}".formatted(number, number, n),
+            (number, _) -> "{'id':'sensor%d','n':%d}".formatted(number % 2, number));
+    for (int base = 0; base <= 1; base++) {
+      for (var row : rows) {
+        String what = base + " " + row.apply(1, 1);
+        serveNumbered(base, "ROWS", _ -> newestFirst(TOTAL), row);
+        assertWhole(capture("?per_page=5"), what);
+        assertWhole(capture("?pageNumber=0"), what);
+        assertWhole(capture("", "paging", args("type", "page", "param", "page")), what);
+      }
+    }
+  }
+
+  @Test
+  void aRowThatNewOnesPushOntoTheNextPageIsKeptOnce() {
+    for (String body : List.of("ROWS", "{'items':ROWS,'total':COUNT}")) {
+      for (String query : List.of("?per_page=5", "?page=1")) {
+        serveNumbered(
+            1,
+            body,
+            n -> newestFirst(TOTAL + n),
+            (number, _) -> "{'id':%d,'n':%d}".formatted(number, number));
+        assertWhole(capture(query), body + query);
+      }
+    }
+  }
+
+  @Test
+  void pagesThatMayHaveMissedARowKeepNothing() {
+    BiFunction<Integer, Integer, String> plain = (number, _) -> "{'id':" + number + "}";
+    serveNumbered(1, "{'items':ROWS,'total':COUNT}", n -> newestFirst(TOTAL - n), plain);
+    assertThat(capture("?page=1").toString()).contains("of the 23");
+    serveNumbered(
+        1, "ROWS", n -> n == 0 ? IntStream.range(0, 9) : IntStream.of(9, 8, 7, 6, 5, 10, 3), plain);
+    assertThat(capture("?page=1").toString()).contains("order changed");
+    serveNumbered(0, "{'items':ROWS,'nbPages':5}", _ -> newestFirst(TOTAL), plain);
+    assertThat(capture("?page=1").toString()).contains("only 4 of its 5 pages");
+    serveNumbered(
+        1,
+        "ROWS",
+        n -> newestFirst(TOTAL + n),
+        (number, n) -> "{'id':%d,'age':%d}".formatted(number, n));
+    assertThat(capture("?page=1").toString()).contains("came on two pages");
+    serveNumbered(
+        1,
+        "ROWS",
+        _ -> newestFirst(TOTAL),
+        (number, n) -> "{'n':%d,'age':%d}".formatted(number, n));
+    assertThat(capture("?per_page=5").toString()).contains("from 0 or from 1");
   }
 
   @Test

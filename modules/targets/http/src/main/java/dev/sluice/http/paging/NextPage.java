@@ -7,18 +7,41 @@ import dev.sluice.http.model.JsonPath;
 import dev.sluice.http.model.Paging;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the next page is.
  *
  * @param reference a URL, which may be relative
  * @param promised false if only asking for it shows whether it exists
+ * @param ifRepeated what to ask for instead if it turns out to be the first page again
  */
-record NextPage(String reference, boolean promised) {
+record NextPage(String reference, boolean promised, @Nullable String ifRepeated) {
   private static final String PAGE = "page(number|num|no|index)?|currentpage";
   private static final String OFFSET = "(page)?offset|skip|startat|startindex";
   private static final String CURSOR =
       "(page|next|start)?cursor|(page)?after|(page|next|pagination|continuation)token|continuation|continue|bookmark|marker";
+
+  /** Servers cut a page's size to a round number, such as 100. */
+  private static final int ROUND_SIZE = 50;
+
+  NextPage(String reference, boolean promised) {
+    this(reference, promised, null);
+  }
+
+  NextPage promisedIf(boolean sign) {
+    return new NextPage(reference, promised || sign, ifRepeated);
+  }
+
+  private static NextPage possible(String reference) {
+    return new NextPage(reference, false);
+  }
+
+  /** Page 1 is the second where an API counts from 0, and else the first. */
+  private static NextPage numbered(Query query, String param, long number) {
+    return new NextPage(
+        query.with(param, number), false, number == 1 ? query.with(param, 2) : null);
+  }
 
   /** Whether a request asks for the first page, so that a total counts the rows from there on. */
   static boolean isFirst(Query query, Optional<String> declared) {
@@ -29,10 +52,12 @@ record NextPage(String reference, boolean promised) {
 
   /** A {@code limit} is not a page's size, since it may be all that the caller wants. */
   static boolean fillsPage(Query query, JsonNode list) {
-    return query.nameLike("perpage|pagesize").flatMap(query::number).orElse(-1L) == list.size();
+    long asked = query.nameLike("perpage|pagesize").flatMap(query::number).orElse(-1L);
+    return list.size() == asked || (list.size() < asked && list.size() % ROUND_SIZE == 0);
   }
 
-  static Optional<NextPage> declared(Paging paging, Query query, JsonNode body, JsonNode list) {
+  static Optional<NextPage> declared(
+      Paging paging, PageSigns signs, Query query, JsonNode body, JsonNode list) {
     if (paging.path() != null) {
       return new JsonPath(paging.path())
           .select(body)
@@ -44,13 +69,13 @@ record NextPage(String reference, boolean promised) {
                       paging.param() == null ? text : query.with(paging.param(), text), true));
     }
     String param = requireNonNull(paging.param());
-    long next =
+    Optional<Long> asked = query.number(param);
+    NextPage next =
         paging.type() == Paging.Type.PAGE
-            ? query.number(param).orElse(1L) + 1
-            : query.number(param).orElse(0L) + list.size();
-    return list.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new NextPage(query.with(param, next), false));
+            ? numbered(
+                query, param, asked.or(() -> signs.page().map(PageSigns::number)).orElse(0L) + 1)
+            : new NextPage(query.with(param, asked.orElse(0L) + list.size()), false);
+    return list.isEmpty() ? Optional.empty() : Optional.of(next);
   }
 
   /** The link or cursor that the response gives. */
@@ -78,13 +103,14 @@ record NextPage(String reference, boolean promised) {
 
   /**
    * One page number or one page's offset further, if the request or the response counts either.
-   * Where neither numbers this page, page 1 is next, since some APIs count from 0.
+   * Where neither numbers this page, page 1 is next. A redirect may have removed the number of the
+   * {@code first} request.
    */
-  static Optional<NextPage> counted(PageSigns signs, Query query, JsonNode list, boolean promised) {
+  static Optional<NextPage> counted(PageSigns signs, Query first, Query query, JsonNode list) {
     Optional<String> askedPage = query.nameLike(PAGE);
     Optional<String> askedOffset = query.nameLike(OFFSET);
-    Optional<String> byPage =
-        askedPage.flatMap(name -> query.number(name).map(page -> query.with(name, page + 1)));
+    Optional<NextPage> byPage =
+        askedPage.flatMap(name -> query.number(name).map(page -> numbered(query, name, page + 1)));
     Optional<Long> asked = askedOffset.flatMap(query::number);
     // Beyond the one that was asked for, a response's offset says where to resume.
     Optional<String> byOffset =
@@ -97,14 +123,15 @@ record NextPage(String reference, boolean promised) {
                     askedOffset.flatMap(
                         name -> asked.map(at -> query.with(name, at + list.size()))));
     return byPage
-        .or(() -> byOffset)
+        .or(() -> byOffset.map(NextPage::possible))
         .or(
             () ->
                 signs
                     .page()
                     .map(
                         page ->
-                            query.with(
+                            numbered(
+                                query,
                                 page.key().equals("pagenumber") ? page.name() : "page",
                                 PageSigns.number(page) + 1)))
         .or(
@@ -112,16 +139,21 @@ record NextPage(String reference, boolean promised) {
                 signs
                     .offset()
                     .map(
-                        offset ->
-                            query.with(offset.name(), PageSigns.number(offset) + list.size())))
-        .or(() -> signs.pages().filter(pages -> pages > 1).map(_ -> query.with("page", 1)))
+                        offset -> query.with(offset.name(), PageSigns.number(offset) + list.size()))
+                    .map(NextPage::possible))
+        .or(() -> signs.pages().filter(pages -> pages > 1).map(_ -> numbered(query, "page", 1)))
         // Stripe's form, which other APIs have taken up.
         .or(
             () ->
                 Optional.ofNullable(list.path(list.size() - 1).get("id"))
                     .filter(_ -> signs.more().orElse(false))
-                    .map(id -> query.with("starting_after", id.asText())))
-        .or(() -> Optional.of(query.with("page", 1)).filter(_ -> fillsPage(query, list)))
-        .map(reference -> new NextPage(reference, promised));
+                    .map(id -> possible(query.with("starting_after", id.asText()))))
+        .or(
+            () ->
+                first
+                    .nameLike(PAGE)
+                    .filter(name -> first.number(name).orElse(2L) <= 1)
+                    .map(name -> numbered(query, name, 1)))
+        .or(() -> Optional.of(numbered(query, "page", 1)).filter(_ -> fillsPage(query, list)));
   }
 }

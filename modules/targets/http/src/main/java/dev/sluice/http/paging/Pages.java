@@ -1,7 +1,5 @@
 package dev.sluice.http.paging;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.core.ErrorCode;
@@ -25,15 +23,20 @@ public final class Pages {
   private final @Nullable Paging paging;
   private final @Nullable String select;
   private final int maxPages;
+  private final Query first;
   private final boolean fromStart;
   private final List<JsonNode> rows = new ArrayList<>();
   private final Set<JsonNode> lists = new HashSet<>();
-  private int responses;
+  private final SeenRows seen = new SeenRows();
   private int count;
   private long bytes;
   private long listed;
+  private long repeated;
+  private long firstTotal;
   private long total;
+  private long statedPages;
   private boolean promised = true;
+  private @Nullable String ifRepeated;
   private boolean linked;
 
   /**
@@ -49,7 +52,8 @@ public final class Pages {
     this.paging = paging;
     this.select = select;
     this.maxPages = maxPages;
-    fromStart = NextPage.isFirst(new Query(first), Optional.ofNullable(paging).map(Paging::param));
+    this.first = new Query(first);
+    fromStart = NextPage.isFirst(this.first, Optional.ofNullable(paging).map(Paging::param));
   }
 
   public static SluiceException incomplete(String why) {
@@ -70,7 +74,6 @@ public final class Pages {
 
   /** Takes a page, and gives the URL of the next, which may be relative. */
   public Optional<String> add(Page page) {
-    responses++;
     if (page.response().status() == 404 && !promised) {
       return end();
     }
@@ -86,13 +89,10 @@ public final class Pages {
       return single(page, signs);
     }
     var query = new Query(page.uri());
-    if (responses == 2
-        && paging == null
-        && !linked
-        && query.number("page").orElse(0L) == 1
-        && isLikeFirst(list)) {
-      // This API counts its pages from 1.
-      return Optional.of(query.with("page", 2));
+    String instead = ifRepeated;
+    ifRepeated = null;
+    if (instead != null && seen.isPreviousAgain(list)) {
+      return Optional.of(instead);
     }
     if (!list.isEmpty() && !lists.add(list)) {
       // Some APIs repeat their last page. A repeated first one may have ignored the parameter.
@@ -109,32 +109,35 @@ public final class Pages {
       throw new SluiceException(
           ErrorCode.TOO_LARGE, "The pages are larger than 64 MiB together, so nothing was kept.");
     }
-    picked.ifPresent(items -> items.forEach(rows::add));
+    picked.ifPresent(items -> keep(items, list));
     if (paging != null && paging.type() == Paging.Type.NONE) {
       return Optional.empty();
     }
     total = signs.count() > 0 ? signs.count() : total;
+    firstTotal = count == 1 ? total : firstTotal;
+    statedPages = signs.pages().orElse(statedPages);
     Optional<NextPage> next = next(page, signs, list);
     if (next.isEmpty()) {
       return end();
     }
     promised = next.get().promised();
+    ifRepeated = next.get().ifRepeated();
     if (count >= maxPages + (promised ? 0L : 1L)) {
       throw RowSink.tooManyPages(maxPages);
     }
     return next.map(NextPage::reference);
   }
 
-  /** Rows may have been added or changed between two requests for one page. */
-  private boolean isLikeFirst(JsonNode list) {
-    Set<JsonNode> first =
-        lists.stream().flatMap(JsonNode::valueStream).map(Pages::identity).collect(toSet());
-    return list.valueStream().map(Pages::identity).filter(first::contains).count() * 2
-        > list.size();
-  }
-
-  private static JsonNode identity(JsonNode row) {
-    return row.hasNonNull("id") ? row.path("id") : row;
+  private void keep(JsonNode picked, JsonNode list) {
+    List<JsonNode> fresh = seen.add(list);
+    repeated += list.size() - fresh.size();
+    if (picked.equals(list)) {
+      rows.addAll(fresh);
+    } else if (fresh.size() == list.size()) {
+      picked.forEach(rows::add);
+    } else {
+      throw SeenRows.overlap("some came on two pages");
+    }
   }
 
   private boolean leavesEmptyListOut(Page page, PageSigns signs) {
@@ -160,7 +163,7 @@ public final class Pages {
     linked |= named.isPresent();
     Optional<NextPage> next =
         paging != null
-            ? NextPage.declared(paging, query, page.declaredIn(), list)
+            ? NextPage.declared(paging, signs, query, page.declaredIn(), list)
             : linked ? named : counted(signs, query, list);
     if (next.isEmpty()
         && (flagged || (!list.isEmpty() && named.filter(NextPage::promised).isPresent()))) {
@@ -169,7 +172,7 @@ public final class Pages {
               ? "it does not show how to ask for them"
               : "the declared paging does not find them");
     }
-    return next.map(found -> new NextPage(found.reference(), found.promised() || flagged));
+    return next.map(found -> found.promisedIf(flagged));
   }
 
   /** With nothing to say how many pages there are, it goes on until one is empty. */
@@ -184,12 +187,21 @@ public final class Pages {
                 : signs.isLastByNumber());
     return list.isEmpty() || (showsEnd && !more)
         ? Optional.empty()
-        : NextPage.counted(signs, query, list, more);
+        : NextPage.counted(signs, first, query, list).map(next -> next.promisedIf(more));
   }
 
   private Optional<String> end() {
-    if (fromStart && listed < total) {
-      throw incomplete("it gave only " + listed + " of the " + total + " that it counts");
+    if (!fromStart) {
+      return Optional.empty();
+    }
+    // A row that is deleted meanwhile moves another one back to a page that was already read.
+    long expected = Math.max(total - repeated, linked && repeated == 0 ? 0 : firstTotal);
+    if (listed - repeated < expected) {
+      throw incomplete(
+          "it gave only " + (listed - repeated) + " of the " + expected + " that it counts");
+    }
+    if (total == 0 && !linked && !lists.isEmpty() && lists.size() < statedPages) {
+      throw incomplete("it gave only " + lists.size() + " of its " + statedPages + " pages");
     }
     return Optional.empty();
   }
