@@ -17,19 +17,27 @@ import java.util.regex.Pattern;
  * and mysql print. A CSV library would not say where in the text a cell stands.
  */
 final class PrintedTable {
-  /** A space after a comma is the sign of a sentence. */
+  /**
+   * A space after a comma is the sign of a sentence, and a leading tab that of code. Logs and shell
+   * commands hold bars too, so those count only above the rule that psql draws.
+   */
   private static final Lazy<Pattern> HEADER =
       new Lazy<>(
           () ->
               Pattern.compile(
                   """
-                  \\uFEFF? [^,;\\t|\\r\\n:={]{0,200}+
-                  (?<separator> [,;] (?!\\x20) | [\\t|] ) [^\\r\\n]{0,8000}+ \\r?\\n
+                  (?! \\t ) [^,;\\t|\\r\\n:={]{0,200}+
+                  (?<separator> [,;] (?!\\x20) | \\t | \\| (?= [^\\n]{0,8000}+ \\n -++ \\+ - ) )
+                  [^\\r\\n]{0,8000}+ \\r?\\n
                   """,
                   Pattern.COMMENTS));
 
+  /** A line that holds a number, a time or a sentence is no header. */
   private static final Lazy<Pattern> NAME =
-      new Lazy<>(() -> Pattern.compile("[\\w.-]++(?: [\\w.-]++){0,2}"));
+      new Lazy<>(() -> Pattern.compile("|[\\p{L}_#?@$][^\\s=;{}]*+(?: [^\\s=;{}]++){0,5}"));
+
+  /** As in "Secret access key". */
+  private static final int MAX_WORDS = 3;
 
   private static final Map<String, Pattern> CELLS = new ConcurrentHashMap<>();
 
@@ -70,7 +78,8 @@ final class PrintedTable {
 
   private void findColumns(List<Span> found) {
     List<String> names = row().stream().map(this::value).toList();
-    if (names.stream().noneMatch(PrintedTable::namesCredential)) {
+    if (names.stream().noneMatch(PrintedTable::namesCredential)
+        || !names.stream().allMatch(NAME.get().asMatchPredicate())) {
       return;
     }
     var rows = new ArrayList<List<Span>>();
@@ -102,17 +111,14 @@ final class PrintedTable {
                 name, cells.stream().<JsonNode>map(span -> TextNode.valueOf(value(span))).toList());
     for (Span span : cells) {
       String value = value(span);
-      boolean rule = value.chars().allMatch(c -> c == '-' || c == ':');
-      if (!rule
-          && !CredentialAssignments.isPlaceholder(value)
-          && (certain || !column.keeps(name, value))) {
+      if (!CredentialAssignments.isPlaceholder(value) && (certain || !column.keeps(name, value))) {
         found.add(span);
       }
     }
   }
 
   private static boolean namesCredential(String name) {
-    return CredentialKeys.matches(name) && NAME.get().matcher(name).matches();
+    return CredentialKeys.matches(name) && name.split(" ", -1).length <= MAX_WORDS;
   }
 
   /** Reads the next row, and gives its cells without their quotes and padding. */
