@@ -144,7 +144,10 @@ class WholeCaptureTest extends LocalCase {
                   .limit(SIZE)
                   .mapToObj(number -> row.apply(number, n))
                   .collect(joining(",", "[", "]"));
-          String filled = body.replace("ROWS", rows).replace("COUNT", "" + list.apply(n).count());
+          String filled =
+              body.replace("ROWS", rows)
+                  .replace("AT", "" + (before + base))
+                  .replace("COUNT", "" + list.apply(n).count());
           WebServer.reply(
               exchange, 200, "application/json", filled.replace('\'', '"').getBytes(UTF_8));
         });
@@ -175,6 +178,23 @@ class WholeCaptureTest extends LocalCase {
         assertWhole(capture("", "paging", args("type", "page", "param", "page")), what);
       }
     }
+  }
+
+  @Test
+  void aValueThatEveryPageHoldsOnceIsNoKey() {
+    serveNumbered(
+        0,
+        "{'items':ROWS,'page':AT}",
+        _ -> newestFirst(TOTAL),
+        (number, _) -> "{'store_id':%d,'n':%d}".formatted(number % SIZE, number));
+    assertWhole(capture(""), "stated");
+    assertWhole(capture("?page=0"), "asked for");
+    serveNumbered(
+        0,
+        "ROWS",
+        _ -> newestFirst(TOTAL),
+        (number, _) -> "{'store_id':%d,'n':%d}".formatted(number % SIZE, number));
+    assertWhole(capture("?page=0", "paging", args("type", "page", "param", "page")), "declared");
   }
 
   @Test

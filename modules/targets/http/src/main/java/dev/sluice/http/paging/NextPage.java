@@ -52,12 +52,28 @@ record NextPage(String reference, boolean promised, @Nullable String ifRepeated)
 
   /** A {@code limit} is not a page's size, since it may be all that the caller wants. */
   static boolean fillsPage(Query query, JsonNode list) {
-    long asked = query.nameLike("perpage|pagesize").flatMap(query::number).orElse(-1L);
-    return list.size() == asked || (list.size() < asked && list.size() % ROUND_SIZE == 0);
+    return list.size() == askedSize(query);
   }
 
-  static Optional<NextPage> declared(
-      Paging paging, PageSigns signs, Query query, JsonNode body, JsonNode list) {
+  private static boolean mayBeFull(Query query, JsonNode list) {
+    return fillsPage(query, list)
+        || (list.size() < askedSize(query) && list.size() % ROUND_SIZE == 0);
+  }
+
+  private static long askedSize(Query query) {
+    return query.nameLike("perpage|pagesize").flatMap(query::number).orElse(-1L);
+  }
+
+  /** Whether it asks for rows by their place in the list, which a change to the list moves. */
+  static boolean isByPlace(Query query) {
+    return query.nameLike(PAGE + "|" + OFFSET).flatMap(query::number).isPresent();
+  }
+
+  static boolean asksForPageOne(Query query) {
+    return query.nameLike(PAGE).flatMap(query::number).orElse(0L) == 1;
+  }
+
+  static Optional<NextPage> declared(Paging paging, Query query, JsonNode body, JsonNode list) {
     if (paging.path() != null) {
       return new JsonPath(paging.path())
           .select(body)
@@ -72,9 +88,10 @@ record NextPage(String reference, boolean promised, @Nullable String ifRepeated)
     Optional<Long> asked = query.number(param);
     NextPage next =
         paging.type() == Paging.Type.PAGE
-            ? numbered(
-                query, param, asked.or(() -> signs.page().map(PageSigns::number)).orElse(0L) + 1)
-            : new NextPage(query.with(param, asked.orElse(0L) + list.size()), false);
+            ? asked
+                .map(page -> possible(query.with(param, page + 1)))
+                .orElseGet(() -> numbered(query, param, 1))
+            : possible(query.with(param, asked.orElse(0L) + list.size()));
     return list.isEmpty() ? Optional.empty() : Optional.of(next);
   }
 
@@ -154,6 +171,6 @@ record NextPage(String reference, boolean promised, @Nullable String ifRepeated)
                     .nameLike(PAGE)
                     .filter(name -> first.number(name).orElse(2L) <= 1)
                     .map(name -> numbered(query, name, 1)))
-        .or(() -> Optional.of(numbered(query, "page", 1)).filter(_ -> fillsPage(query, list)));
+        .or(() -> Optional.of(numbered(query, "page", 1)).filter(_ -> mayBeFull(query, list)));
   }
 }

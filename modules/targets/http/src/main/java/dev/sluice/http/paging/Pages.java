@@ -38,6 +38,8 @@ public final class Pages {
   private boolean promised = true;
   private @Nullable String ifRepeated;
   private boolean linked;
+  private boolean byPlace;
+  private Optional<Long> statedNumber = Optional.empty();
 
   /**
    * One response.
@@ -91,9 +93,12 @@ public final class Pages {
     var query = new Query(page.uri());
     String instead = ifRepeated;
     ifRepeated = null;
-    if (instead != null && seen.isPreviousAgain(list)) {
+    Optional<Long> number = signs.page().map(PageSigns::number);
+    if (instead != null && isFirstAgain(number, list)) {
       return Optional.of(instead);
     }
+    statedNumber = number;
+    byPlace |= NextPage.isByPlace(query);
     if (!list.isEmpty() && !lists.add(list)) {
       // Some APIs repeat their last page. A repeated first one may have ignored the parameter.
       boolean full = signs.isFull(list) || NextPage.fillsPage(query, list);
@@ -126,6 +131,13 @@ public final class Pages {
       throw RowSink.tooManyPages(maxPages);
     }
     return next.map(NextPage::reference);
+  }
+
+  /** The number that a response states may only echo the request, so its rows count too. */
+  private boolean isFirstAgain(Optional<Long> number, JsonNode list) {
+    return number.isPresent()
+        ? number.equals(statedNumber) || seen.sharesMostRows(list)
+        : seen.isPreviousAgain(list);
   }
 
   private void keep(JsonNode picked, JsonNode list) {
@@ -163,7 +175,7 @@ public final class Pages {
     linked |= named.isPresent();
     Optional<NextPage> next =
         paging != null
-            ? NextPage.declared(paging, signs, query, page.declaredIn(), list)
+            ? NextPage.declared(paging, query, page.declaredIn(), list)
             : linked ? named : counted(signs, query, list);
     if (next.isEmpty()
         && (flagged || (!list.isEmpty() && named.filter(NextPage::promised).isPresent()))) {
@@ -195,12 +207,17 @@ public final class Pages {
       return Optional.empty();
     }
     // A row that is deleted meanwhile moves another one back to a page that was already read.
-    long expected = Math.max(total - repeated, linked && repeated == 0 ? 0 : firstTotal);
+    long expected = Math.max(total - repeated, byPlace ? firstTotal : 0);
     if (listed - repeated < expected) {
       throw incomplete(
           "it gave only " + (listed - repeated) + " of the " + expected + " that it counts");
     }
-    if (total == 0 && !linked && !lists.isEmpty() && lists.size() < statedPages) {
+    // Page 1 was then the second of an API that counts from 0.
+    if (total == 0
+        && NextPage.asksForPageOne(first)
+        && !linked
+        && !lists.isEmpty()
+        && lists.size() < statedPages) {
       throw incomplete("it gave only " + lists.size() + " of its " + statedPages + " pages");
     }
     return Optional.empty();

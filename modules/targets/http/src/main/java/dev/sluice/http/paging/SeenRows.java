@@ -68,7 +68,7 @@ final class SeenRows {
     if (name != null) {
       return sharesMost(list, row -> row.path(name));
     }
-    if (sharesMost(list, row -> row)) {
+    if (sharesMostRows(list)) {
       return true;
     }
     if (list.size() > 1
@@ -76,9 +76,13 @@ final class SeenRows {
             .filter(field -> distinguishes(previous, field))
             .anyMatch(field -> sharesMost(list, row -> row.path(field)))) {
       throw Pages.incomplete("it does not show whether its pages count from 0 or from 1")
-          .hint("If they count from 1, put page 1 in the URL.");
+          .hint("Put the first page's number in the URL, and declare the request's 'paging'.");
     }
     return false;
+  }
+
+  boolean sharesMostRows(JsonNode list) {
+    return sharesMost(list, row -> row);
   }
 
   private boolean sharesMost(JsonNode list, UnaryOperator<JsonNode> part) {
@@ -86,11 +90,10 @@ final class SeenRows {
     return list.valueStream().map(part).filter(known::contains).count() * 2 > list.size();
   }
 
-  /** A name such as {@code order_id} counts only in first place, where it is seldom a reference. */
+  /** A name such as {@code order_id} may be a reference, which many rows share. */
   private static @Nullable String keyOf(JsonNode list) {
-    return Stream.concat(
-            fieldsOf(list).filter(field -> PageSigns.key(field).matches("(uu|gu|[gs])?id")),
-            fieldsOf(list).limit(1).filter(field -> field.matches(".*(_id|Id|ID)")))
+    return fieldsOf(list)
+        .filter(field -> PageSigns.key(field).matches("(uu|gu|object|[gs])?id"))
         .filter(field -> distinguishes(list, field))
         .findFirst()
         .orElse(null);
