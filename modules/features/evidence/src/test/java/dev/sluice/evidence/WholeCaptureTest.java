@@ -106,6 +106,7 @@ class WholeCaptureTest extends LocalCase {
       {"page", "?page=1&per_page=100", "", "ROWS"},
       {"page", "?per_page=5", "", "ROWS"},
       {"page", "", "", "{'items':ROWS,'total_pages':5}"},
+      {"page", "", "", "{'content':ROWS,'number':AT,'hasNext':MORE}"},
       {"startAt", "", "", "{'issues':ROWS,'startAt':AT,'total':23}"},
       {"offset", "", "", "{'deals':ROWS,'hasMore':MORE,'offset':NEXT}"},
       {"offset", "?offset=0", "", "{'items':ROWS,'count':5}"}

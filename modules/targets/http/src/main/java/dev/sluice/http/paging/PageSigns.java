@@ -205,9 +205,9 @@ final class PageSigns {
   }
 
   Optional<Field> page() {
-    // A plain "number" is the page's only beside a count of pages.
+    // A plain "number" is the page's only beside a count of pages or a flag such as "last".
     return numbers(PAGE)
-        .filter(field -> !field.key().equals("number") || pages().isPresent())
+        .filter(field -> !field.key().equals("number") || pages().isPresent() || more().isPresent())
         .findFirst();
   }
 
