@@ -1,9 +1,12 @@
 package dev.sluice.policy.mask;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.core.Lazy;
+import dev.sluice.core.text.CredentialKeys;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -32,7 +35,19 @@ enum DoubtfulColumn {
   private static final Pattern NAME = Pattern.compile("(?:\\p{Lu}\\p{L}+ ){2,3}\\p{Lu}\\p{L}+");
   private static final Pattern SHORT_PART = Pattern.compile("\\p{L}{0,3}|\\d{1,3}|(?:19|20)\\d\\d");
 
-  static DoubtfulColumn of(String name, List<JsonNode> cells) {
+  /**
+   * Which values of a column with a credential's name are ordinary: none, if the name leaves no
+   * doubt.
+   */
+  static Predicate<String> ordinaryUnder(String name, Supplier<List<JsonNode>> cells) {
+    if (CredentialKeys.leavesNoDoubt(name)) {
+      return _ -> false;
+    }
+    var column = new Lazy<>(() -> of(name, cells.get()));
+    return value -> column.get().keeps(name, value);
+  }
+
+  private static DoubtfulColumn of(String name, List<JsonNode> cells) {
     List<String> values =
         cells.stream()
             .filter(JsonNode::isTextual)
@@ -55,7 +70,7 @@ enum DoubtfulColumn {
         : UNKNOWN;
   }
 
-  boolean keeps(String name, String value) {
+  private boolean keeps(String name, String value) {
     return switch (this) {
       case VOCABULARY -> isTerm(PlainValues.unquoted(value)) || PlainValues.isOrdinary(name, value);
       case CODES -> false;

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -103,15 +104,13 @@ final class PrintedTable {
   }
 
   private void findIn(String name, List<Span> cells, List<Span> found) {
-    boolean certain = CredentialKeys.leavesNoDoubt(name);
-    DoubtfulColumn column =
-        certain
-            ? DoubtfulColumn.UNKNOWN
-            : DoubtfulColumn.of(
-                name, cells.stream().<JsonNode>map(span -> TextNode.valueOf(value(span))).toList());
+    Predicate<String> ordinary =
+        DoubtfulColumn.ordinaryUnder(
+            name,
+            () -> cells.stream().<JsonNode>map(span -> TextNode.valueOf(value(span))).toList());
     for (Span span : cells) {
       String value = value(span);
-      if (!CredentialAssignments.isPlaceholder(value) && (certain || !column.keeps(name, value))) {
+      if (!CredentialAssignments.isPlaceholder(value) && !ordinary.test(value)) {
         found.add(span);
       }
     }

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -214,17 +215,16 @@ public final class SecretMasker implements Masker {
     if (!CredentialKeys.matches(name)) {
       return new TreeMasker.Field(shown, _ -> unnamed);
     }
-    boolean certain = CredentialKeys.leavesNoDoubt(name);
     return new TreeMasker.Field(
         shown,
         cells -> {
-          var column = new Lazy<>(() -> DoubtfulColumn.of(name, cells.get()));
+          Predicate<String> ordinary = DoubtfulColumn.ordinaryUnder(name, cells);
           return value -> {
             String text = value.asText();
             if (CredentialAssignments.isPlaceholder(text)) {
               return null;
             }
-            return !certain && column.get().keeps(name, text) ? unnamed.mask(value) : MASKED;
+            return ordinary.test(text) ? unnamed.mask(value) : MASKED;
           };
         });
   }
