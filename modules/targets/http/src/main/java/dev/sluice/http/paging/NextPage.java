@@ -47,7 +47,7 @@ record NextPage(String reference, boolean promised, @Nullable String ifRepeated)
   static boolean isFirst(Query query, Optional<String> declared) {
     return query.nameLike(CURSOR + "|startingafter").isEmpty()
         && query.nameLike(PAGE).or(() -> declared).flatMap(query::number).orElse(0L) <= 1
-        && query.nameLike(OFFSET).flatMap(query::number).orElse(0L) <= 1;
+        && query.numberLike(OFFSET).orElse(0L) <= 1;
   }
 
   /** A {@code limit} is not a page's size, since it may be all that the caller wants. */
@@ -61,16 +61,16 @@ record NextPage(String reference, boolean promised, @Nullable String ifRepeated)
   }
 
   private static long askedSize(Query query) {
-    return query.nameLike("perpage|pagesize").flatMap(query::number).orElse(-1L);
+    return query.numberLike("perpage|pagesize").orElse(-1L);
   }
 
   /** Whether it asks for rows by their place in the list, which a change to the list moves. */
   static boolean isByPlace(Query query) {
-    return query.nameLike(PAGE + "|" + OFFSET).flatMap(query::number).isPresent();
+    return query.numberLike(PAGE + "|" + OFFSET).isPresent();
   }
 
   static boolean asksForPageOne(Query query) {
-    return query.nameLike(PAGE).flatMap(query::number).orElse(0L) == 1;
+    return query.numberLike(PAGE).orElse(0L) == 1;
   }
 
   static Optional<NextPage> declared(Paging paging, Query query, JsonNode body, JsonNode list) {

@@ -26,6 +26,10 @@ record Query(URI uri) {
         .findFirst();
   }
 
+  Optional<Long> numberLike(String keys) {
+    return nameLike(keys).flatMap(this::number);
+  }
+
   /** The same place with this parameter set, as a reference. */
   String with(String name, Object value) {
     return Stream.concat(
