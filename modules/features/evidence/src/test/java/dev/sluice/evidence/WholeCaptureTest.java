@@ -182,6 +182,43 @@ class WholeCaptureTest extends LocalCase {
   }
 
   @Test
+  void aPageThatTheServerCutToARoundSizeIsFollowed() {
+    api.on(
+        "/a",
+        (request, exchange) -> {
+          Matcher page = Pattern.compile("&page=(\\d+)").matcher(request.target());
+          int from = page.find() ? (Integer.parseInt(page.group(1)) - 1) * 100 : 0;
+          String rows =
+              IntStream.range(from, Math.min(230, from + 100))
+                  .mapToObj(id -> "{\"id\":" + id + "}")
+                  .collect(joining(",", "[", "]"));
+          WebServer.reply(exchange, 200, "application/json", rows.getBytes(UTF_8));
+        });
+    capture("?per_page=200");
+    assertThat(local(COUNTS)).isEqualTo("[[230,230]]");
+  }
+
+  @Test
+  void aRedirectThatRemovesThePageNumberDoesNotEndTheList() {
+    serve("page", "", "ROWS");
+    api.on(
+        "/old",
+        (_, exchange) -> {
+          exchange.getResponseHeaders().add("Location", "/a");
+          WebServer.reply(exchange, 301, "text/plain", new byte[0]);
+        });
+    sluice.asAgent(
+        "data_capture",
+        "table",
+        "t",
+        "tool",
+        "api_send_request",
+        "arguments",
+        args("url", api.url("/old?page=1")));
+    assertThat(local(COUNTS)).isEqualTo(ALL);
+  }
+
+  @Test
   void aValueThatEveryPageHoldsOnceIsNoKey() {
     serveNumbered(
         0,
