@@ -63,7 +63,7 @@ class FlowIT {
       name: marks
       inputs: [{name: folder}]
       steps:
-        - {id: sql, tool: db_execute, arguments: {connection: app, sql: "update jobs set tries = tries + 1 where id = 1"}}
+        - {id: sql, tool: db_execute, arguments: {connection: app, sql: "update jobs set tries = tries + 1 where id = 1", lockTimeoutMs: 30000}}
         - {id: get, tool: api_send_request, arguments: {url: "{{base}}/get"}}
         - id: shell
           tool: ssh_exec
